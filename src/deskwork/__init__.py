@@ -1,0 +1,1 @@
+"""Deskwork: a benchmark for LLM agents that do desk work."""
