@@ -1,0 +1,9 @@
+"""Runs an agent's Python and shell commands in another process, confined to its workspace."""
+
+from deskwork.sandbox.backends import Backend, choose_backend
+from deskwork.sandbox.errors import SandboxError
+from deskwork.sandbox.limits import Limits
+from deskwork.sandbox.output import Output
+from deskwork.sandbox.session import Sandbox
+
+__all__ = ["Backend", "Limits", "Output", "Sandbox", "SandboxError", "choose_backend"]
