@@ -81,8 +81,8 @@ def plan_access(readable: Iterable[Path], writable: Sequence[Path], hidden: Set[
             raise SandboxError(f"{path} cannot be hidden, because the agent works there. Move it elsewhere.")
     system = (*map(Path, SYSTEM), interpreter(), standard_library(), Path(sys.base_prefix, "lib"))
     roots = {Path(os.path.realpath(path)) for path in (*system, *readable)}
-    surroundings = ("~", ".", tempfile.gettempdir(), *(folder.parent for folder in writable))
-    private = {Path(path).expanduser().resolve() for path in surroundings} - roots
+    surroundings = (Path.home(), Path.cwd(), Path(tempfile.gettempdir()), *(each.parent for each in writable))
+    private = {path.resolve() for path in surroundings} - roots
     closed = hidden | private
     split = {parent for path in closed for parent in path.parents}
 

@@ -3,7 +3,7 @@
 import os
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -16,7 +16,7 @@ from deskwork.sandbox.launchers import launcher
 from deskwork.sandbox.limits import Limits
 
 
-class Backend(Protocol):
+class Backend(Hashable, Protocol):
     name: str
     confined: bool
 

@@ -4,7 +4,7 @@ system() { command -p date "$@"; }
 now=$(($(system +%s) + ${CLOCK_OFFSET:-0}))
 system -d @0 >/dev/null 2>&1 || { system -r "$now" "$@"; exit; } # BSD
 
-wanted= previous=
+wanted= previous= reads_file= year=
 for argument; do
     shift
     case $previous,$argument in
@@ -25,8 +25,9 @@ if echo "$wanted" | grep -iqE '^(next |last |this )?(mon|tue|wed|thu|fri|sat|sun
     echo "date: weekday names are not supported here; count the days, as in -d '+3 days'" >&2
     exit 1
 fi
-# Whatever the description leaves open comes from the world: the day and time, the day, or nothing.
-for rest in "$(system -d "@$now" '+%F %T')" "$(system -d "@$now" +%F)" ""; do
+# Whatever the description leaves open comes from the world: the time, the day, the year, or nothing.
+case $wanted in *[0-9][0-9][0-9][0-9]* | */*/*) ;; *) year=$(system -d "@$now" +%Y) ;; esac
+for rest in "$(system -d "@$now" '+%F %T')" "$(system -d "@$now" +%F)" "$year" ""; do
     system -d "$wanted $rest" >/dev/null 2>&1 && break
 done
 system -d "$wanted $rest" "$@"
