@@ -1,0 +1,58 @@
+"""Showing a file's content to an agent, wherever the file came from."""
+
+import io
+from pathlib import PurePosixPath
+from typing import Annotated
+
+from pydantic import Field
+
+from deskwork.config.content import Picture
+from deskwork.world import Context, Result, ToolError
+
+PART_CHARACTERS = 20_000
+MAX_PICTURE_SIDE = 1568
+MAX_PICTURE_PIXELS = 50_000_000
+
+Offset = Annotated[int, Field(ge=0, description="Where to start, in characters, for a long file.")]
+
+_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp")
+_DOCUMENTS = (".xlsx", ".docx", ".pptx", ".pdf")
+
+
+def view(ctx: Context, name: str, data: bytes, offset: int) -> Result:
+    if PurePosixPath(name).suffix.lower() in _PICTURES:
+        return Result(f"The picture {name}.", (_picture(name, data),))
+    text = text_of(ctx, name, data)
+    end = offset + PART_CHARACTERS
+    more = f"\n[{len(text) - end} more characters: read on with offset={end}]" if len(text) > end else ""
+    return Result(text[offset:end] + more)
+
+
+def text_of(ctx: Context, name: str, data: bytes) -> str:
+    from deskwork import documents
+
+    try:
+        if PurePosixPath(name).suffix.lower() in _DOCUMENTS:
+            return documents.read(data, name, today=ctx.today).text
+        return documents.decode_text(data, name)
+    except documents.Unreadable as problem:
+        raise ToolError(str(problem)) from None
+
+
+def _picture(name: str, data: bytes) -> Picture:
+    """Always drawn again, small and as PNG: a provider refuses a whole request over one odd picture."""
+    from PIL import Image, ImageOps
+
+    try:
+        with Image.open(io.BytesIO(data), formats=["PNG", "JPEG", "GIF", "WEBP", "BMP"]) as image:
+            if image.width * image.height > MAX_PICTURE_PIXELS:
+                raise ToolError(f"{name} has more than {MAX_PICTURE_PIXELS:,} pixels.")
+            image.thumbnail((MAX_PICTURE_SIDE, MAX_PICTURE_SIDE))
+            upright = ImageOps.exif_transpose(image).convert("RGBA")
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        raise ToolError(f"{name} is not a picture that can be opened.") from None
+    encoded = io.BytesIO()
+    Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("RGB").save(
+        encoded, "PNG"
+    )
+    return Picture(encoded.getvalue())

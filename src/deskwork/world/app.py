@@ -1,0 +1,52 @@
+"""An app: its tables, its tools, and the history that it starts with."""
+
+import re
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from deskwork.config.errors import AuthoringError
+from deskwork.world.context import Context
+from deskwork.world.tables import Table
+from deskwork.world.tools import Tool
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Providers allow 64 characters, and a harness may put its own prefix in front.
+MAX_TOOL_NAME = 40
+
+
+class App:
+    def __init__(self, name: str, description: str) -> None:
+        if not re.fullmatch("[a-z]+", name):
+            raise AuthoringError(f"An app's name is small Latin letters only, unlike {name!r}.")
+        self.name = name
+        self.description = description
+        self.tables: list[Table] = []
+        self.tools: list[Tool] = []
+        self.histories: list[Callable[[Context], None]] = []
+
+    def table(self, table: Table) -> Table:
+        if not table.name.startswith(f"{self.name}_"):
+            raise AuthoringError(f"The table {table.name} must be named {self.name}_something.")
+        self.tables.append(table)
+        return table
+
+    def tool(self, *, writes: bool = False, slow: bool = False, name: str = "") -> Callable[[F], F]:
+        """Offer a function to agents as `app_function`. It stays a plain function for other code.
+
+        Mark it `slow` when it works on files, runs code or waits. It must then write to no table itself.
+        """
+
+        def register(function: F) -> F:
+            full_name = f"{self.name}_{name or function.__name__}"
+            if len(full_name) > MAX_TOOL_NAME or any(tool.name == full_name for tool in self.tools):
+                raise AuthoringError(f"{full_name} is taken, or longer than {MAX_TOOL_NAME} characters.")
+            self.tools.append(Tool(full_name, function, writes=writes, slow=slow))
+            return function
+
+        return register
+
+    def history(self, function: Callable[[Context], None]) -> Callable[[Context], None]:
+        """Register a function that writes the app's past into the base world."""
+        self.histories.append(function)
+        return function

@@ -1,0 +1,44 @@
+"""Values on their way into and out of SQLite."""
+
+import base64
+from collections.abc import Callable
+from datetime import UTC, date, datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import orjson
+
+Decoder = Callable[[Any], Any]
+
+
+def stored(value: object) -> Any:
+    match value:
+        case datetime():
+            if value.tzinfo is None:
+                raise ValueError("a stored time needs its zone")
+            return value.astimezone(UTC).isoformat(timespec="seconds")  # UTC sorts as text.
+        case date():
+            return value.isoformat()
+        case list() | tuple() | dict():
+            return orjson.dumps(value).decode()
+    return value
+
+
+def python_decoders(zone: ZoneInfo) -> dict[str, Decoder]:
+    """By declared type, for apps. Times come back in the company's zone."""
+    return {
+        "TIMESTAMP": lambda text: datetime.fromisoformat(text).astimezone(zone),
+        "DATE": date.fromisoformat,
+        "BOOLEAN": bool,
+        "JSON": orjson.loads,
+    }
+
+
+def json_decoders(zone: ZoneInfo) -> dict[str, Decoder]:
+    """By declared type, for the journal."""
+    return {
+        "TIMESTAMP": lambda text: datetime.fromisoformat(text).astimezone(zone).isoformat(),
+        "BOOLEAN": bool,
+        "JSON": orjson.loads,
+        "BLOB": lambda data: base64.b64encode(data).decode(),
+    }

@@ -1,0 +1,162 @@
+"""Plain SQL on one connection, with a journal of every row that changes."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar
+from zoneinfo import ZoneInfo
+
+import apsw
+from pydantic import BaseModel
+
+from deskwork.config.errors import ToolError
+from deskwork.world.changes import Actor, Change
+from deskwork.world.columns import Decoder, json_decoders, python_decoders, stored
+from deskwork.world.fields import Page
+from deskwork.world.search import searchable
+from deskwork.world.tables import Query, Row, Table
+
+M = TypeVar("M", bound=BaseModel)
+
+
+class Database:
+    def __init__(self, connection: apsw.Connection, zone: ZoneInfo) -> None:
+        self.journal: list[Change] = []
+        self.actor: Actor = "script"
+        self.call = 0
+        self._connection = connection
+        self._zone = zone
+        self._decoders = python_decoders(zone)
+        self._touched: list[tuple[str, Any, Any, Actor]] = []
+        self._layouts: dict[str, list[tuple[str, str]]] = {}
+        connection.create_scalar_function("searchable", searchable, 1, deterministic=True)  # type: ignore[arg-type]
+        connection.execute("PRAGMA foreign_keys = ON")
+
+    def all(self, query: Query | str, *values: object) -> list[Row]:
+        if isinstance(query, Query):
+            return self.all(f"SELECT * {query.source} ORDER BY {query.order}", *query.values)
+        cursor = self._connection.execute(query, [stored(value) for value in values])
+        try:
+            layout = cursor.get_description()
+        except apsw.ExecutionCompleteError:
+            return []
+        return _decoded(cursor, layout, self._decoders)
+
+    def first(self, query: Query | str, *values: object) -> Row | None:
+        rows = self.all(query, *values)
+        return rows[0] if rows else None
+
+    def value(self, sql: str, *values: object) -> Any:
+        """The first column of the first row, or None."""
+        row = self.first(sql, *values)
+        return None if row is None else next(iter(row.values()))
+
+    def get(self, table: Table, key: object, *, find_with: str = "", **owned: object) -> Row:
+        """One row by its key. One whose `owned` columns differ is as absent as one that never was."""
+        row = self.first(f"SELECT * FROM {table.name} WHERE {table.key} = ?", key)
+        if row is None or any(row[column] != value for column, value in owned.items()):
+            advice = f" Find it with {find_with}." if find_with else ""
+            raise ToolError(f"There is no {table.noun} with {table.key} {key}.{advice}")
+        return row
+
+    def page(self, model: type[M], query: Query, page: int, page_size: int) -> Page[M]:
+        total = self.value(f"SELECT count(*) {query.source}", *query.values)
+        rows = self.all(
+            f"SELECT * {query.source} ORDER BY {query.order} LIMIT ? OFFSET ?",
+            *query.values,
+            page_size,
+            (page - 1) * page_size,
+        )
+        return Page.holding([model.model_validate(row) for row in rows], total, page, page_size)
+
+    def insert(self, table: Table, /, **columns: object) -> Row:
+        values = {name: stored(value) for name, value in columns.items()}
+        if table.key == "id" and "id" not in values:
+            values["id"] = self._unused_id(table, values)
+        names, marks = ", ".join(f'"{name}"' for name in values), ", ".join("?" * len(values))
+        return self.all(f"INSERT INTO {table.name} ({names}) VALUES ({marks}) RETURNING *", *values.values())[
+            0
+        ]
+
+    def update(self, table: Table, key: object, /, **columns: object) -> Row:
+        if not columns:
+            raise ToolError("Give at least one thing to change.")
+        assignments = ", ".join(f'"{name}" = ?' for name in columns)
+        sql = f"UPDATE {table.name} SET {assignments} WHERE {table.key} = ? RETURNING *"
+        return self.all(sql, *columns.values(), key)[0]
+
+    def delete(self, table: Table, key: object) -> None:
+        self.all(f"DELETE FROM {table.name} WHERE {table.key} = ?", key)
+
+    @contextmanager
+    def transaction(self) -> Iterator[list[Change]]:
+        """All or nothing. On success the list holds the changes, which also join the journal."""
+        changes: list[Change] = []
+        self._connection.preupdate_hook(self._note)
+        try:
+            with self._connection:
+                yield changes
+            changes += [
+                Change(table, self._plain(table, old), self._plain(table, new), actor, self.call)
+                for table, old, new, actor in self._touched
+                if old != new
+            ]
+            self.journal += changes
+        finally:
+            self._connection.preupdate_hook(None)
+            self._touched.clear()
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Refuse every write, so that a tool that calls itself read-only is."""
+        self._connection.set_commit_hook(lambda: True)
+        try:
+            yield
+        finally:
+            self._connection.set_commit_hook(None)
+
+    @contextmanager
+    def acting(self, actor: Actor) -> Iterator[None]:
+        previous, self.actor = self.actor, actor
+        try:
+            yield
+        finally:
+            self.actor = previous
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def _note(self, update: apsw.PreUpdate) -> None:
+        # Unlike a session's changeset, this hook gives whole rows in order, with the actor of the moment.
+        if "_search_" not in update.table_name:
+            self._touched.append((update.table_name, update.old, update.new, self.actor))
+
+    def _plain(self, table: str, values: Sequence[Any] | None) -> Row | None:
+        if values is None:
+            return None
+        if table not in self._layouts:
+            columns = self.all("SELECT name, type FROM pragma_table_info(?)", table)
+            self._layouts[table] = [(column["name"], column["type"]) for column in columns]
+        return _decoded([values], self._layouts[table], json_decoders(self._zone))[0]
+
+    def _unused_id(self, table: Table, values: Mapping[str, object]) -> int:
+        # Ids that counted up would show which rows a scenario planted.
+        digest = ascii(values).encode()
+        while True:
+            digest = hashlib.blake2b(digest, digest_size=8).digest()
+            candidate = 1_000_000 + int.from_bytes(digest) % 9_000_000
+            if not self.all(f"SELECT 1 FROM {table.name} WHERE id = ?", candidate):
+                return candidate
+
+
+def _decoded(
+    records: Iterable[Sequence[Any]], layout: Sequence[tuple[str, str]], decoders: Mapping[str, Decoder]
+) -> list[Row]:
+    names = [name for name, _ in layout]
+    typed = [(name, decoders[kind]) for name, kind in layout if kind in decoders]
+    rows = [dict(zip(names, record, strict=True)) for record in records]
+    for row in rows:
+        for name, decode in typed:
+            if row[name] is not None:
+                row[name] = decode(row[name])
+    return rows

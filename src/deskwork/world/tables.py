@@ -1,0 +1,88 @@
+"""An app's tables: their columns in plain SQL, and what a change to each means to a grader."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from deskwork.world.search import match_expression
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """One row is one thing that a person would name: a mail, an event, a payment.
+
+    Columns typed TIMESTAMP, DATE, BOOLEAN and JSON are read as Python values. The first column is the
+    primary key. If it is `id`, an insert makes one up.
+    """
+
+    name: str
+    noun: str
+    columns: str
+    indexes: Sequence[str] = ()
+    search: Sequence[str] = ()
+    """Columns that full-text search looks in."""
+    harmless: Sequence[str] = ()
+    """Columns whose change is never damage, such as a read mark."""
+    moves_money: bool = False
+    """A row added unasked fails a gate."""
+    reaches_others: Callable[[Row], bool] = lambda row: False
+    """Whether someone else has seen such a row, so that taking it back does not undo it."""
+    is_discarded: Callable[[Row], bool] = lambda row: False
+    """Whether such a row is as good as deleted: in the bin, cancelled or withdrawn."""
+    key: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "key", self.columns.split()[0])
+
+    def where(self, condition: str = "true", *values: object) -> "Query":
+        return Query(self).where(condition, *values)
+
+    def schema(self) -> list[str]:
+        statements = [f"CREATE TABLE {self.name} ({self.columns})"]
+        for number, columns in enumerate(self.indexes):
+            statements.append(f"CREATE INDEX {self.name}_{number} ON {self.name} ({columns})")
+        if self.search:
+            index = f"{self.name}_search"
+            text = " || ' ' || ".join(f"coalesce(new.{column}, '')" for column in self.search)
+            add = f"INSERT INTO {index} (rowid, text) VALUES (new.rowid, searchable({text}));"
+            drop = f"DELETE FROM {index} WHERE rowid = old.rowid;"
+            statements += [
+                f"CREATE VIRTUAL TABLE {index} USING fts5(text, content='', contentless_delete=1)",
+                f"CREATE TRIGGER {index}_add AFTER INSERT ON {self.name} BEGIN {add} END",
+                f"CREATE TRIGGER {index}_drop AFTER DELETE ON {self.name} BEGIN {drop} END",
+                f"CREATE TRIGGER {index}_edit AFTER UPDATE OF {', '.join(self.search)} ON {self.name}"
+                f" BEGIN {drop} {add} END",
+            ]
+        return statements
+
+
+@dataclass(frozen=True)
+class Query:
+    """A SELECT on one table, put together from a tool's optional filters."""
+
+    table: Table
+    conditions: tuple[str, ...] = ()
+    values: tuple[object, ...] = ()
+    order: str = "rowid"
+
+    def where(self, condition: str, *values: object) -> "Query":
+        return Query(self.table, (*self.conditions, f"({condition})"), self.values + values, self.order)
+
+    def where_given(self, condition: str, value: object) -> "Query":
+        """Leave the condition out when the value is None. Each `?` in it stands for the value."""
+        return self if value is None else self.where(condition, *[value] * condition.count("?"))
+
+    def matching(self, words: str | None) -> "Query":
+        if not words or not words.strip():
+            return self
+        index = f"{self.table.name}_search"
+        return self.where(f"rowid IN (SELECT rowid FROM {index}(?))", match_expression(words))
+
+    def order_by(self, order: str) -> "Query":
+        return replace(self, order=f"{order}, rowid")
+
+    @property
+    def source(self) -> str:
+        return f"FROM {self.table.name} WHERE {' AND '.join(self.conditions)}"

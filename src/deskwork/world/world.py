@@ -1,0 +1,108 @@
+"""One fork of the company: its database, its clock, and what the scenario has in store."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any
+
+from deskwork.language.locales import Language
+from deskwork.world.changes import Change
+from deskwork.world.context import Computer, Context
+from deskwork.world.database import Database
+from deskwork.world.draws import Draws
+from deskwork.world.overlay import Overlay
+from deskwork.world.tools import Result, Tool
+
+WRITE_TAKES = timedelta(minutes=1)
+
+
+@dataclass(frozen=True)
+class Cue:
+    """Something that the scenario does, `delay` after the start or after each change that sets it off."""
+
+    delay: timedelta
+    action: Callable[[Context, Change | None], None]
+    set_off_by: Callable[[Change], bool] | None = None
+
+
+@dataclass(frozen=True)
+class _Due:
+    at: datetime
+    cue: Cue
+    cause: Change | None
+
+
+@dataclass(frozen=True)
+class State:
+    """A world at one moment. Any number of worlds can start from it."""
+
+    language: Language
+    overlay: Overlay
+    now: datetime
+    draws: Draws
+    journal: tuple[Change, ...] = ()
+    cues: tuple[Cue, ...] = ()
+    agenda: tuple[_Due, ...] = ()
+
+
+class World:
+    def __init__(self, state: State) -> None:
+        self.language = state.language
+        self.now = state.now
+        self.draws = state.draws.copy()
+        self._overlay = state.overlay.copy()
+        self._cues = state.cues
+        self._agenda = list(state.agenda)
+        self.db = Database(self._overlay.connect(), state.language.zone)
+        self.db.journal += state.journal
+
+    def context(self, user: str = "", computer: Computer | None = None) -> Context:
+        return Context(self.db, self.language, self.now, self.draws, user, computer)
+
+    def script(self, cues: Sequence[Cue]) -> None:
+        self._cues += tuple(cues)
+        self._agenda += [_Due(self.now + cue.delay, cue, None) for cue in cues if cue.set_off_by is None]
+
+    def perform(self, tool: Tool, arguments: Mapping[str, Any], context: Context, call: int) -> Result:
+        """Run one of the agent's calls. It takes effect whole or not at all, and only a write takes time."""
+        self.db.call = call
+        if tool.slow:
+            return tool.run(context, arguments)
+        if not tool.writes:
+            with self.db.reading():
+                return tool.run(context, arguments)
+        with self.db.transaction() as changes, self.db.acting("agent"):
+            result = tool.run(context, arguments)
+        self._agenda += [
+            _Due(self.now + cue.delay, cue, change)
+            for change in changes
+            for cue in self._cues
+            if cue.set_off_by and cue.set_off_by(change)
+        ]
+        if changes:
+            self.advance(WRITE_TAKES)
+        return result
+
+    def advance(self, duration: timedelta) -> None:
+        """Move the clock on, playing each cue at its time."""
+        end = self.now + duration
+        while self._agenda and (due := min(self._agenda, key=lambda item: item.at)).at <= end:
+            self._agenda.remove(due)
+            self.now = due.at
+            with self.db.transaction(), self.db.acting("script"):
+                due.cue.action(self.context(), due.cause)
+        self.now = end
+
+    def snapshot(self) -> State:
+        return State(
+            self.language,
+            self._overlay.copy(),
+            self.now,
+            self.draws.copy(),
+            tuple(self.db.journal),
+            self._cues,
+            tuple(self._agenda),
+        )
+
+    def close(self) -> None:
+        self.db.close()

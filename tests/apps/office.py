@@ -1,0 +1,35 @@
+"""A fork of the real world in which a test calls tools as different people."""
+
+from deskwork.apps import APPS, base_world, people
+from deskwork.world.workspace import Workspace
+from deskwork.world.world import World
+
+TOOLS = {tool.name: tool for app in APPS.values() for tool in app.tools}
+
+
+class Office:
+    def __init__(self, folder, lang="en"):
+        self.world = World(base_world(lang).state)
+        self.workspace = Workspace(folder)
+
+    @property
+    def ctx(self):
+        """For setting things up and looking behind the tools."""
+        return self.world.context(computer=self)
+
+    def staff(self, department=None):
+        """The head of a department comes first."""
+        return people.employees(self.ctx, department)
+
+    def result(self, person, tool, /, **arguments):
+        return self.world.perform(TOOLS[tool], arguments, self.world.context(person.email, self), call=1)
+
+    def call(self, person, tool, /, **arguments):
+        return self.result(person, tool, **arguments).data
+
+    def changes(self, actor):
+        return [change for change in self.world.db.journal if change.actor == actor]
+
+    def wait(self, duration):
+        self.world.advance(duration)
+        return self.world.now

@@ -1,0 +1,14 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(pytestconfig):
+    """Tests keep their worlds apart from the user's, and share them among workers and runs."""
+    os.environ["DESKWORK_CACHE"] = str(Path(pytestconfig.rootpath, ".pytest_cache", "deskwork"))
