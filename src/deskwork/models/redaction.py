@@ -1,0 +1,61 @@
+"""Keeping keys and passwords out of messages and saved files."""
+
+import json
+import re
+from base64 import b64encode
+from collections.abc import Iterable
+from typing import Any
+from urllib.parse import quote
+
+from yarl import URL
+
+HIDDEN = "[hidden]"
+_SECRET_FIELD = re.compile(
+    r"(api.?key|secret|password|authorization|(access|auth|api).?token)$", re.IGNORECASE
+)
+# OpenAI echoes a wrong key with only its middle starred out.
+_STARRED_KEY = re.compile(r"(?<![\w-])[\w-]+\*{4,}[\w-]*")
+
+
+def redact(text: str, secrets: Iterable[str]) -> str:
+    spellings = {
+        spelling
+        for secret in secrets
+        if secret
+        for escaped in [json.dumps(secret)[1:-1]]
+        for spelling in (secret, escaped, escaped.replace("/", "\\/"), quote(secret, safe=""))
+    }
+    for spelling in sorted(spellings, key=len, reverse=True):
+        # A stand-in key such as "x" must not eat the letters of other words.
+        pattern = re.escape(spelling) if len(spelling) > 5 else rf"(?<!\w){re.escape(spelling)}(?!\w)"
+        text = re.sub(pattern, HIDDEN, text)
+    return _STARRED_KEY.sub(HIDDEN, text)
+
+
+def basic_credentials(url: URL) -> str:
+    """The URL's user and password as HTTP Basic sends them; empty when it has neither."""
+    if not (url.user or url.password):
+        return ""
+    return b64encode(f"{url.user or ''}:{url.password or ''}".encode()).decode()
+
+
+def url_secrets(url: URL) -> list[str]:
+    return [
+        url.user or "",
+        url.password or "",
+        url.raw_password or "",
+        basic_credentials(url),
+        *url.query.values(),
+    ]
+
+
+def public_url(url: URL) -> str:
+    return str(url.with_user(None).with_query(None))
+
+
+def hide_secret_fields(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return value
+    return {
+        key: HIDDEN if _SECRET_FIELD.search(key) else hide_secret_fields(item) for key, item in value.items()
+    }

@@ -1,0 +1,46 @@
+"""Tool lists, checked and serialised once each."""
+
+from collections import OrderedDict
+from collections.abc import Sequence
+
+from deskwork.models.dialects import DIALECTS
+from deskwork.models.errors import ProviderError
+from deskwork.models.history import TOOL_NAME
+from deskwork.models.messages import ToolSchema
+from deskwork.models.schemas import plain_schema
+from deskwork.models.spec import ModelSpec
+from deskwork.models.wire_json import dump_json
+
+KEPT = 512
+
+
+class ToolLists:
+    def __init__(self, spec: ModelSpec) -> None:
+        self._spec = spec
+        # An entry holds on to its tools, so that no other object can take their ids.
+        self._recent: OrderedDict[tuple[int, ...], tuple[tuple[ToolSchema, ...], bytes]] = OrderedDict()
+
+    def serialise(self, tools: Sequence[ToolSchema]) -> bytes:
+        key = tuple(map(id, tools))
+        if key not in self._recent:
+            self._check(tools)
+            write = DIALECTS[self._spec.dialect].write_tool
+            written = [write(tool.name, tool.description, plain_schema(tool.parameters)) for tool in tools]
+            self._recent[key] = tuple(tools), dump_json(written)
+            if len(self._recent) > KEPT:
+                self._recent.popitem(last=False)
+        self._recent.move_to_end(key)
+        return self._recent[key][1]
+
+    def _check(self, tools: Sequence[ToolSchema]) -> None:
+        spec = self._spec
+        if spec.max_tools is not None and len(tools) > spec.max_tools:
+            raise ProviderError(
+                f"{spec.name} takes at most {spec.max_tools} tools, and this task has {len(tools)}. "
+                "Use the search or code harness, or raise max_tools in deskwork.toml."
+            )
+        for tool in tools:
+            if not TOOL_NAME.fullmatch(tool.name):
+                raise ProviderError(
+                    f"A tool cannot be named {tool.name!r}: use up to 64 letters, digits, _ and -."
+                )
