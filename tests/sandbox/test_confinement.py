@@ -14,6 +14,8 @@ import pytest
 import deskwork
 from deskwork.sandbox import Output, SandboxError, access, choose_backend
 
+MPTCP = Path("/proc/sys/net/mptcp/enabled")
+
 
 @pytest.fixture
 def assert_stopped(make_sandbox, confining):
@@ -147,11 +149,21 @@ def test_the_network_is_out_of_reach(assert_stopped, tmp_path, monkeypatch):
                 probes.append(f"{client}.sendto(b'a', {target!r})")
     probes.append("socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'a', '../SOCK_DGRAM')")
     probes.append(f"socket.socket().sendto(b'a', socket.MSG_FASTOPEN, {listeners[0].getsockname()})")
+    if MPTCP.exists() and MPTCP.read_text() == "1\n":
+        probes.append(f"socket.socket(proto=socket.IPPROTO_MPTCP).connect({listeners[0].getsockname()})")
     try:
         assert_stopped(*probes)
     finally:
         for listener in listeners:
             listener.close()
+
+
+def test_python_starts_with_a_secret_inside_its_standard_library(make_sandbox, confining):
+    """So it is when Deskwork is installed without a virtual environment."""
+    library = Path(sysconfig.get_path("stdlib"))
+    sandbox = make_sandbox(confining, hidden=[library / "wsgiref"])
+    assert sandbox.python("import csv, sqlite3").ok
+    assert "PermissionError" in sandbox.python(read(library / "wsgiref/util.py")).text
 
 
 def test_a_secret_in_the_workspace_is_refused(make_sandbox, confining, tmp_path):

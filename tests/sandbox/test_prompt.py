@@ -57,6 +57,15 @@ def test_everyday_file_work_succeeds(sandbox):
     assert sandbox.python(code) == Output("'b.sh'\n", True)
 
 
+def test_pipelines_work_in_every_shell(sandbox):
+    output = sandbox.python("""
+import os, subprocess
+loop = "for i in $(seq 15); do echo a | cat | cat >/dev/null; done"
+os.system(loop), subprocess.call(loop, shell=True), subprocess.call(["sh", "-c", loop]), os.system("exit 2")
+""")
+    assert output.text == "(0, 0, 0, 512)\n"
+
+
 def test_asyncio_works(sandbox):
     assert sandbox.python("import asyncio\nasyncio.run(asyncio.to_thread(int, '7'))").text == "7\n"
 

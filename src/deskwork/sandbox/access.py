@@ -67,7 +67,8 @@ def secrets(hidden: Iterable[Path]) -> set[Path]:
         names = (PACKAGE.name, *(f"{path.stem.lower()}-" for path in paths if path.parent == folder))
         paths.update(entry for entry in entries(folder) if _is_install_trace(entry.name.lower(), names))
     # The Python behind a virtual environment may hold another copy of Deskwork.
-    return paths | {Path(folder).resolve() for folder in site.getsitepackages([sys.base_prefix])} - set(sites)
+    base_sites = {Path(folder).resolve() for folder in site.getsitepackages([sys.base_prefix])}
+    return paths | {folder for folder in base_sites if folder.exists() and folder not in sites}
 
 
 def _is_install_trace(name: str, packages: tuple[str, ...]) -> bool:

@@ -31,6 +31,8 @@ def install_guest(folder: Path, hidden: Set[Path]) -> Installation:
     (folder / "pyvenv.cfg").write_text(
         f"home = {interpreter().parent}\ninclude-system-site-packages = false\n"
     )
+    if bash := shutil.which("bash", path=os.pathsep.join(PROGRAM_FOLDERS)):
+        (programs / "sh").symlink_to(bash)  # guest/shell.py says why.
     shutil.copyfile(GUEST / "date.sh", programs / "date")
     (programs / "date").chmod(0o755)
 
@@ -52,7 +54,7 @@ def install_guest(folder: Path, hidden: Set[Path]) -> Installation:
         "OPENBLAS_NUM_THREADS": "1",  # A buffer for each core would use up the memory limit.
         **loader_environment(),
     }
-    if any(path.is_relative_to(standard_library()) and path.exists() for path in hidden):
+    if any(path.is_relative_to(standard_library()) for path in hidden):
         _link_entries([standard_library()], folder / "stdlib", hidden)
         environment["PYTHONPATH"] = str(folder / "stdlib")
     # -P, or a json.py left in the workspace would break the next start.

@@ -21,10 +21,13 @@ done
 [ -n "$wanted" ] || { system -d "@$now" "$@"; exit; }
 
 # GNU date ignores a weekday beside a date, so it would answer with today.
-if echo "$wanted" | grep -iqE '^(next |last |this )?(mon|tue|wed|thu|fri|sat|sun)([a-z]*day)?$'; then
-    echo "date: weekday names are not supported here; count the days, as in -d '+3 days'" >&2
-    exit 1
-fi
+case $wanted in
+    *[0-9][0-9][0-9][0-9]*) ;;
+    *[Mm]onday* | *[Tt]uesday* | *[Ww]ednesday* | *[Tt]hursday* | *[Ff]riday* | *[Ss]aturday* | *[Ss]unday*)
+        echo "date: weekday names are not supported here; count the days, as in -d '+3 days'" >&2
+        exit 1
+        ;;
+esac
 # Whatever the description leaves open comes from the world: the time, the day, the year, or nothing.
 case $wanted in *[0-9][0-9][0-9][0-9]* | */*/*) ;; *) year=$(system -d "@$now" +%Y) ;; esac
 for rest in "$(system -d "@$now" '+%F %T')" "$(system -d "@$now" +%F)" "$year" ""; do

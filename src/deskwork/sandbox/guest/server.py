@@ -3,7 +3,6 @@
 import io
 import os
 import resource
-import shutil
 import signal
 import subprocess
 import sys
@@ -15,6 +14,7 @@ from . import clock
 from .apis import build_apis
 from .host import Host, ToolError
 from .prompt import Prompt
+from .shell import SHELL, use_as_default
 
 # The command comes on stdin, since an argument has a size limit and cannot hold NUL.
 RUN_STDIN = 'eval "$(cat)" </dev/null'
@@ -31,7 +31,6 @@ class Server:
         self._seconds = seconds
         self._workspace = os.getcwd()  # noqa: PTH109
         self._environment = dict(os.environ)
-        self._shell = shutil.which("bash") or "/bin/sh"
         self._printed = os.dup(2)
         variables = vars(sys.modules["__main__"])
         variables.update(apis=build_apis(tools, host.call_tool), ToolError=ToolError)
@@ -61,8 +60,8 @@ class Server:
     def shell(self, command: str) -> dict[str, Any]:
         try:
             shell = subprocess.Popen(
-                [self._shell.rpartition("/")[2], "-c", RUN_STDIN],
-                executable=self._shell,
+                [SHELL.rpartition("/")[2], "-c", RUN_STDIN],
+                executable=SHELL,
                 stdin=subprocess.PIPE,
                 stdout=self._printed,
                 stderr=self._printed,
@@ -131,6 +130,7 @@ def serve() -> None:
     _lower_limit(resource.RLIMIT_FSIZE, limits["file_bytes"])
     _lower_limit(resource.RLIMIT_CORE, 0)
     server = Server(host, settings["tools"], limits["seconds"])
+    use_as_default()
     sys.path.insert(0, "")
     report: dict[str, Any] = {}
     while not host.forked:

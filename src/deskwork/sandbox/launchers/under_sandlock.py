@@ -1,7 +1,7 @@
 """Runs a command under sandlock: under_sandlock.py SITE PROCESSES -- READABLE... -- WRITABLE... -- COMMAND...
 
 sandlock supervises from the process that calls it, so each sandbox gets a process for that.
-Landlock leaves three gaps that are closed here first: files' metadata, root's powers, and prlimit.
+It leaves gaps that are closed here first: files' metadata, root's powers, some sockets, and prlimit.
 """
 
 import ctypes
@@ -16,7 +16,8 @@ MS_BIND, MS_REC, MS_PRIVATE = 0x1000, 0x4000, 0x40000
 SYS_MOUNT_SETATTR, AT_FDCWD, AT_RECURSIVE, MOUNT_ATTR_RDONLY = 442, -100, 0x8000, 1
 CAPABILITY_VERSION_3, CAP_DAC_READ_SEARCH = 0x20080522, 2
 PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS, SECCOMP_MODE_FILTER = 22, 38, 2
-SYS_PRLIMIT = {"x86_64": 302, "aarch64": 261, "riscv64": 261}
+SYS_SOCKET_AND_PRLIMIT = {"x86_64": (41, 302), "aarch64": (198, 261), "riscv64": (198, 261)}
+AF_UNIX, OWN_PROCESS, X32_CALLS = 1, 0, 0x40000000
 
 libc = ctypes.CDLL(None, use_errno=True)
 
@@ -65,17 +66,27 @@ def drop_privileges() -> None:
     check(libc.prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
 
 
-def forbid_limiting_others() -> None:
-    """prlimit reaches any process of the same user, and a CPU limit of zero is as good as a signal."""
-    load, jump_if_equal, answer = 0x20, 0x15, 0x06
-    program = [
-        (load, 0, 0, 0),  # The system call.
-        (jump_if_equal, 0, 3, SYS_PRLIMIT[os.uname().machine]),
-        (load, 0, 0, 16),  # Its first argument, where 0 means the caller.
-        (jump_if_equal, 1, 0, 0),
-        (answer, 0, 0, 0x50000 | errno.EPERM),
-        (answer, 0, 0, 0x7FFF0000),  # Allow.
-    ]
+def filter_system_calls() -> None:
+    """Refuses sockets other than Unix ones, and prlimit on other processes.
+
+    Landlock's rules for TCP miss MPTCP and a listen without a bind. prlimit reaches every process of
+    the same user, and a CPU limit of zero is as good as a signal.
+    """
+    load, if_equal, if_at_least, answer = 0x20, 0x15, 0x35, 0x06
+    call, first_argument = 0, 16
+    refuse, allow = 0x50000 | errno.EPERM, 0x7FFF0000
+    socket, prlimit = SYS_SOCKET_AND_PRLIMIT[os.uname().machine]
+    # An instruction is its operation, how many to skip if true and if false, and its operand.
+    program = [(load, 0, 0, call), (if_at_least, 0, 1, X32_CALLS), (answer, 0, 0, refuse)]
+    for number, only in ((socket, AF_UNIX), (prlimit, OWN_PROCESS)):
+        program += [
+            (load, 0, 0, call),
+            (if_equal, 0, 3, number),
+            (load, 0, 0, first_argument),
+            (if_equal, 1, 0, only),
+            (answer, 0, 0, refuse),
+        ]
+    program.append((answer, 0, 0, allow))
     code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *step) for step in program))
     header = struct.pack("HP", len(program), ctypes.addressof(code))
     check(libc.prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, header, 0, 0))
@@ -92,7 +103,7 @@ def run(arguments: list[str]) -> int:
     if can_mount_read_only(writable):
         mount_read_only(writable)
     drop_privileges()
-    forbid_limiting_others()
+    filter_system_calls()
     sys.path.append(site)
     import sandlock
 
