@@ -93,8 +93,10 @@ class ModelServer:
 
     async def _handle(self, request):
         dialect = ROUTES[request.path]
-        given = request.headers.get("x-api-key" if dialect == "anthropic" else "Authorization", "")
-        if self.key and given != (self.key if dialect == "anthropic" else f"Bearer {self.key}"):
+        given = request.headers.get("Authorization", "")
+        if dialect == "anthropic" and "x-api-key" in request.headers:
+            given = f"Bearer {request.headers['x-api-key']}"
+        if self.key and given != f"Bearer {self.key}":
             return await _send(request, _error(401, f"Incorrect API key provided: {given}"))
         try:
             seen = read_request(dialect, await request.read(), request.headers, request.query)

@@ -5,7 +5,7 @@ import pytest
 from deskwork.config.errors import UsageError
 from deskwork.config.settings import load_settings
 
-TOML = 'format = 1\n[models."qwen3.5"]\nmodel = "vllm/通义"\ntemperature = 0\n[harnesses.mine]\ncommand = ["run"]\n'
+TOML = 'format = 1\n[models."qwen3.5"]\nmodel = "vllm/通义"\n[harnesses.mine]\ncommand = ["run"]\n'
 
 
 def test_both_files_are_optional(tmp_path):

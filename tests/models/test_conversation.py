@@ -122,7 +122,7 @@ def test_a_disordered_history_is_mended(wire):
         Message("tool", ("stray",), call_id="unknown"),
     ]
     wire.ask(Say("done"), messages=messages)
-    assert wire.requests[0].tool_results == ["first \ufffd", "(empty)", NOT_RUN, NOT_RUN]
+    assert wire.requests[0].tool_results == ["first ?", "(empty)", NOT_RUN, NOT_RUN]
     assert wire.requests[0].user_messages[-1] == "stray"
 
 

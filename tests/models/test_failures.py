@@ -155,9 +155,8 @@ def test_a_wrong_key_or_name_stops_the_model(wire):
 )
 def test_no_secret_is_repeated_even_if_the_server_echoes_it(answer):
     def echo(seen):
-        return answer(
-            f"{seen.headers['x-team']} t0p/s3cret {seen.headers['x-api-key']} {seen.headers['authorization']} {seen.query} hunter2"
-        )
+        headers = " ".join(seen.headers[name] for name in ("x-team", "x-api-key", "authorization"))
+        return answer(f"{headers} t0p/s3cret {seen.query} hunter2")
 
     with ModelServer(echo) as server, pytest.raises(ModelError) as raised:
         url = server.url.replace("//", "//ann:hunter2@") + "?sig=signature9"

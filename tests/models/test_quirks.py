@@ -44,6 +44,7 @@ def test_missing_and_repeated_ids_are_replaced(chat):
         [call("", id=""), more('{"q":1}'), call("", id=""), more('{"q":2}')],
         [call('{"q":1}', id="a", index=0), call('{"q":2}', id="b", index=0)],
         [call('{"q":1}', id="a"), call('{"q":2}', id="a")],
+        [call("", "mail_", index=0), call('{"q":1}', "search", index=0), call('{"q":2}', index=1)],
         [
             call('{"q"', id="a", index=0),
             call('{"q"', id="b", index=1),

@@ -98,7 +98,9 @@ def test_listed_prices_count_cache_reads_and_writes():
     assert resolve("anthropic/claude-sonnet-4-5", prices={"input": 1, "output": 0}).cost(usage) == 0.01
 
 
-@pytest.mark.parametrize("name", ["openai/unheard-of", "vllm/gpt-4o", "ollama/deepseek-chat"])
+@pytest.mark.parametrize(
+    "name", ["openai/unheard-of", "vllm/gpt-4o", "ollama/deepseek-chat", "openai/whisper-1"]
+)
 def test_an_unknown_or_local_model_has_no_price(name):
     assert (resolve(name).priced, resolve(name).cost(Usage(1, 1))) == (False, None)
 

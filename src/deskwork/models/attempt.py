@@ -122,7 +122,7 @@ class Attempt:
             case aiohttp.ClientConnectorError() | aiohttp.ConnectionTimeoutError():
                 return Failure(Cause.UNREACHABLE, f"it cannot be reached: {error}")
             case TimeoutError():
-                return Failure(Cause.PASSING, f"it sent no data for {self._stall_timeout:g} seconds")
+                return Failure(Cause.UNREACHABLE, f"it sent no data for {self._stall_timeout:g} seconds")
         return Failure(Cause.PASSING, f"the connection was lost: {error}")
 
 

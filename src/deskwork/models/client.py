@@ -9,23 +9,20 @@ from typing import Self
 
 import aiohttp
 
-from deskwork.config.content import Picture
-from deskwork.models import history
+from deskwork.config.jsontext import dumps
+from deskwork.models import estimate, history
 from deskwork.models.attempt import Attempt
 from deskwork.models.dialects import DIALECTS
 from deskwork.models.errors import ContextFull, ModelError, ModelUnavailable, ProviderError
 from deskwork.models.failures import Cause, Failure
-from deskwork.models.messages import Message, Reply, ToolCall, ToolSchema, Usage
+from deskwork.models.messages import Json, Message, Reply, ToolCall, ToolSchema, Usage
 from deskwork.models.redaction import basic_credentials, public_url
 from deskwork.models.spec import ModelSpec
 from deskwork.models.tool_lists import ToolLists
-from deskwork.models.wire_json import dump_json
 
 _CONNECT_TIMEOUT = 20
 _LONGEST_BACKOFF = 60
 _LONGEST_RETRY_AFTER = 900
-_BYTES_PER_TOKEN = 4
-_TOKENS_PER_PICTURE = 1000
 _ABOUT_PICTURES = (Cause.TEXT_ONLY, Cause.BAD_PICTURE)
 
 
@@ -49,9 +46,9 @@ class Model:
         context = await asyncio.to_thread(spec.route.ssl_context) if spec.route.authorities else True
         await asyncio.to_thread(spec.cost, Usage())
         headers = {"Content-Type": "application/json", "User-Agent": "deskwork"}
+        headers |= self._dialect.write_headers(spec.key)
         if credentials := basic_credentials(spec.base_url):
             headers["Authorization"] = f"Basic {credentials}"
-        headers |= self._dialect.write_headers(spec.key)
         self._headers = {name.lower(): value for name, value in [*headers.items(), *spec.headers.items()]}
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0, ssl=context),
@@ -83,7 +80,8 @@ class Model:
         billed, retries = Usage(), 0
         while True:
             attempt, started = Attempt(self._dialect, self._stall_timeout), time.monotonic()
-            payload = self._payload(sent, tools)
+            options = self._options
+            payload = self._payload(options, sent, tools)
             try:
                 reply = await attempt.send(self._session, self._url, self._headers, payload)
             except Failure as caught:
@@ -97,11 +95,10 @@ class Model:
             if failure.cause is Cause.MALFORMED_CALL:
                 # The model's own doing, so it is told and not given a second roll.
                 message = Message("assistant", calls=(ToolCall("", "unparsed", {}, self._quote(failure)),))
-                return Reply(
-                    self._with_own_ids(message, sent), billed + self._bill(attempt, sent, payload, message)
-                )
+                billed += self._bill(attempt, sent, payload, message)
+                return Reply(self._with_own_ids(message, sent), billed)
             billed += self._bill(attempt, sent, payload, None)
-            if mended := self._mend(failure, sent, payload):
+            if mended := self._mend(failure, sent, options):
                 sent = mended
                 continue
             if not self._worth_retrying(failure, retries, fail_fast):
@@ -112,35 +109,33 @@ class Model:
             await asyncio.sleep(wait)
             retries += 1
 
-    def _payload(self, sent: list[Message], tools: Sequence[ToolSchema]) -> bytes:
-        body = dump_json(self._options | self._dialect.write_messages(sent))
+    def _payload(self, options: Json, sent: list[Message], tools: Sequence[ToolSchema]) -> bytes:
+        body = dumps(options | self._dialect.write_messages(sent))
         return b'%b,"tools":%b}' % (body[:-1], self._tool_lists.serialise(tools)) if tools else body
 
     def _with_own_ids(self, message: Message, sent: list[Message]) -> Message:
         taken = {call.id for earlier in sent for call in earlier.calls}
-        return replace(
-            message, calls=tuple(history.with_own_ids(message.calls, taken, self._dialect.CALL_ID))
-        )
+        calls = history.with_own_ids(message.calls, taken, self._dialect.CALL_ID)
+        return replace(message, calls=tuple(calls))
 
     def _bill(self, attempt: Attempt, sent: list[Message], payload: bytes, answer: Message | None) -> Usage:
         usage = attempt.usage
-        if not usage.tokens_in and (answer or attempt.events):
-            usage = _estimate(sent, payload, answer, usage.tokens_out or attempt.events)
-        return (
-            replace(usage, cost_usd=self.spec.cost(usage)) if usage.tokens_in or usage.tokens_out else usage
-        )
+        if not usage.tokens_in:
+            if not (answer or attempt.events):
+                return Usage()
+            # A stream that broke off carried about a token in each event.
+            said = usage.tokens_out or (estimate.tokens_said(answer) if answer else attempt.events)
+            usage = Usage(estimate.tokens_sent(sent, payload), said, estimated=True)
+        return replace(usage, cost_usd=self.spec.cost(usage))
 
-    def _mend(self, failure: Failure, sent: list[Message], payload: bytes) -> list[Message] | None:
+    def _mend(self, failure: Failure, sent: list[Message], options: Json) -> list[Message] | None:
         """The conversation to send again at once, if what the server refused can be left out."""
-        if (
-            failure.cause is Cause.REFUSED
-            and "stream_options" in str(failure)
-            and b'"stream_options":{' in payload[:2000]
-        ):
-            self._options.pop("stream_options", None)
+        refused = failure.cause is Cause.REFUSED
+        if refused and "stream_options" in options and "stream_options" in str(failure):
+            self._options = {key: value for key, value in options.items() if key != "stream_options"}
             return sent
         # A server that knows only text may refuse a picture without naming it.
-        suspect = failure.cause in _ABOUT_PICTURES or (failure.cause is Cause.REFUSED and self.vision is None)
+        suspect = failure.cause in _ABOUT_PICTURES or (refused and self.vision is None)
         if suspect and history.has_pictures(sent):
             # One bad picture must not blind the model in every other episode.
             if failure.cause is Cause.TEXT_ONLY and self.vision is None:
@@ -166,9 +161,7 @@ class Model:
         tries = f" {retries + 1} times" if retries else ""
         text = f"{spec.name} at {spec.endpoint}{through} failed{tries}: {self._quote(failure)}."
         if failure.status == 401:
-            text += (
-                f" Check {spec.key_variable}." if spec.key_variable else " Set api_key_env in deskwork.toml."
-            )
+            text += f" Check {spec.key_variable or 'api_key_env in deskwork.toml'}."
         elif failure.status in (301, 302, 307, 308, 404, 405):
             text += " Check the model's name and the base URL, which usually ends in /v1."
         kinds = {Cause.CONTEXT: ContextFull, Cause.UNAVAILABLE: ModelUnavailable}
@@ -176,19 +169,3 @@ class Model:
 
     def _quote(self, failure: Failure) -> str:
         return " ".join(self.spec.redact(str(failure)).split())[:600].rstrip(".:")
-
-
-def _estimate(sent: list[Message], payload: bytes, answer: Message | None, at_least_out: int) -> Usage:
-    """A guess for a server that reports no usage, so that token limits still hold."""
-    pictures = [part for message in sent for part in message.content if isinstance(part, Picture)]
-    text_size = len(payload) - sum(len(picture.data) * 4 // 3 for picture in pictures)
-    said = (
-        [answer.text, answer.reasoning, *(call.broken or call.arguments for call in answer.calls)]
-        if answer
-        else []
-    )
-    return Usage(
-        tokens_in=max(1, text_size // _BYTES_PER_TOKEN) + len(pictures) * _TOKENS_PER_PICTURE,
-        tokens_out=max(at_least_out, len(dump_json(said)) // _BYTES_PER_TOKEN),
-        estimated=True,
-    )

@@ -8,14 +8,16 @@ from email.utils import parsedate_to_datetime
 from enum import Enum, auto
 from typing import Any
 
+from deskwork.config.jsontext import dumps
 from deskwork.models.messages import Json
-from deskwork.models.wire_json import dump_json, load_json
+from deskwork.models.wire_json import load_json
 
 
 class Cause(Enum):
     PASSING = auto()
-    """An overload, a stall or a dropped connection: another attempt may work."""
+    """An overload or a dropped connection: another attempt may work."""
     UNREACHABLE = auto()
+    """No connection, or no data on it."""
     UNAVAILABLE = auto()
     CONTEXT = auto()
     MALFORMED_CALL = auto()
@@ -42,7 +44,7 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 # "Quota" and "billing" alone say nothing: Gemini and DashScope use them for rate limits.
 _NO_CREDIT = _any_of(
     r"\A(?!.*allocated quota).*insufficient_quota",
-    r"insufficient.(balance|credit|funds)|credit balance|billing_(hard_limit|error|not_active)|arrearage",
+    r"insufficient.(balance|credit)|credit balance|billing_(hard_limit|error|not_active)|arrearage",
     r"reached your specified .{0,20}usage limits",
 )
 _THROTTLED = _any_of(r"rate.?limit|throttl|too many requests|overloaded")
@@ -69,12 +71,12 @@ _NO_ACCESS = _any_of(
 
 
 def read_failure(status: int, body: bytes, headers: Mapping[str, str]) -> Failure:
-    text = body[:20_000].decode(errors="replace")
+    text, words = body.decode(errors="replace"), ""
     with suppress(ValueError, RecursionError):
         parsed = load_json(body)
-        text, words = dump_json(parsed)[:20_000].decode(errors="replace"), _message_in(parsed)
-        return _failure(status, text, words or text, headers)
-    return _failure(status, text, text, headers)
+        text, words = dumps(parsed).decode(), _message_in(parsed)
+    cause = _cause(status, text[:5000])
+    return Failure(cause, f"HTTP {status}: {words or text}", status=status, retry_after=_retry_after(headers))
 
 
 def failure_in(body: Json) -> Failure | None:
@@ -90,7 +92,7 @@ def failure_in(body: Json) -> Failure | None:
         error = {"message": "the response failed"}
     if not error:
         return None
-    text = dump_json(error).decode()
+    text = dumps(error).decode()
     code = str(error.get("code")) if isinstance(error, dict) else ""
     status = int(code) if re.fullmatch(r"[45]\d\d", code) else 400 if "invalid_request" in text else 500
     return Failure(
@@ -98,21 +100,16 @@ def failure_in(body: Json) -> Failure | None:
     )
 
 
-def _failure(status: int, text: str, words: str, headers: Mapping[str, str]) -> Failure:
-    return Failure(
-        _cause(status, text), f"HTTP {status}: {words}", status=status, retry_after=_retry_after(headers)
-    )
-
-
 def _cause(status: int, text: str) -> Cause:
+    # First, because this error quotes the model, whose words could match any other pattern.
+    if _MALFORMED_CALL.search(text):
+        return Cause.MALFORMED_CALL
     if status < 400 or status in (401, 402, 407) or _NO_CREDIT.search(text):
         return Cause.UNAVAILABLE
     if status in (408, 409, 425, 429) or (status != 413 and _THROTTLED.search(text)):
         return Cause.PASSING
     if status == 413 or _CONTEXT.search(text):
         return Cause.CONTEXT
-    if _MALFORMED_CALL.search(text):
-        return Cause.MALFORMED_CALL
     if status < 500 and _NO_ACCESS.search(text):
         return Cause.UNAVAILABLE
     if status in (400, 404, 415, 422, 500) and _PICTURE.search(text) and "<html" not in text.lower():

@@ -31,7 +31,10 @@ def find_listing(model: str, endpoint: str, price_list: str) -> Listing | None:
 
     for provider_id, url in ((None, endpoint), (price_list, None)):
         with suppress(LookupError):
-            return get_snapshot().find_provider_model(model.lower(), None, provider_id, url)
+            listing = get_snapshot().find_provider_model(model.lower(), None, provider_id, url)
+            # Some models are listed with no token prices, and a cost of 0 would defeat a budget.
+            if model.endswith(":free") or listed_cost(listing, Usage(1, 1)):
+                return listing
     return None
 
 

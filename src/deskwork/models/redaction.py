@@ -3,11 +3,13 @@
 import json
 import re
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 from urllib.parse import quote
 
 from yarl import URL
+
+from deskwork.models.messages import Json
 
 HIDDEN = "[hidden]"
 _SECRET_FIELD = re.compile(
@@ -53,9 +55,23 @@ def public_url(url: URL) -> str:
     return str(url.with_user(None).with_query(None))
 
 
+def header_secrets(headers: Mapping[str, str]) -> list[str]:
+    """Each value, and its last word too, since a server may echo a token without its "Bearer"."""
+    return [secret for value in headers.values() for secret in (value, value.rpartition(" ")[2])]
+
+
+def field_secrets(fields: Json) -> Iterator[str]:
+    for name, value in fields.items():
+        if isinstance(value, dict):
+            yield from field_secrets(value)
+        elif _SECRET_FIELD.search(name):
+            yield str(value)
+
+
 def hide_secret_fields(value: Any) -> Any:
     if not isinstance(value, dict):
         return value
     return {
-        key: HIDDEN if _SECRET_FIELD.search(key) else hide_secret_fields(item) for key, item in value.items()
+        name: HIDDEN if _SECRET_FIELD.search(name) else hide_secret_fields(item)
+        for name, item in value.items()
     }

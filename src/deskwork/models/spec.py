@@ -100,35 +100,21 @@ def resolve_model(name: str, settings: Settings, *, need_key: bool = True) -> Mo
 
     variables = _Variables(name, settings.environ, required=need_key)
     base_url = _base_url(entry, provider, variables, table)
-    # A provider's key never goes to an endpoint from deskwork.toml unless the table asks for it.
-    key_variable = entry.api_key_env or (None if entry.base_url else f"{provider.prefix}_API_KEY")
-    if key_variable and not (
-        key_variable.isidentifier() and key_variable in {key_variable.upper(), *settings.environ}
-    ):
-        raise UsageError(f"{table}.api_key_env should be the name of a variable, such as MY_API_KEY.")
-    optional = not (provider.needs_key or entry.api_key_env)
-    key = variables.read(key_variable, optional=optional) if key_variable else ""
-    if not (key.isascii() and key.isprintable()):
-        raise UsageError(
-            f"{key_variable} holds a character that no key has. Copy it again, with plain quotes."
-        )
+    key_variable, key = _key(entry, provider, variables, table)
     if key and provider.dialect != "anthropic" and redaction.basic_credentials(base_url):
         raise UsageError(f"{name} has both {key_variable} and a password in its URL. Only one can be sent.")
     headers = _headers(entry, variables, table)
     route = find_route(base_url, settings)
 
+    filled_in = [variables.read(name) for text in entry.headers.values() for name in _VARIABLE.findall(text)]
     secrets = [
         key,
-        *redaction.url_secrets(base_url),
-        *(redaction.url_secrets(route.proxy) if route.proxy else ()),
+        *filled_in,
+        *redaction.header_secrets(headers),
+        *redaction.field_secrets(entry.extra_body),
     ]
-    for header, value in headers.items():
-        # A server may echo the token without its "Bearer".
-        secrets += [
-            value,
-            value.rpartition(" ")[2],
-            *map(variables.read, _VARIABLE.findall(entry.headers[header])),
-        ]
+    for url in filter(None, (base_url, route.proxy)):
+        secrets += redaction.url_secrets(url)
     return ModelSpec(
         name=name,
         dialect=provider.dialect,
@@ -193,6 +179,21 @@ def _base_url(entry: ModelEntry, provider: Provider, variables: _Variables, tabl
     if (provider.dialect == "anthropic" and not path.endswith("/v1")) or not (path or provider.needs_key):
         path += "/v1"
     return url.with_path(path, keep_query=True)
+
+
+def _key(entry: ModelEntry, provider: Provider, variables: _Variables, table: str) -> tuple[str | None, str]:
+    """The variable that holds the key, and the key."""
+    # A provider's key goes to an endpoint from deskwork.toml only if the table asks for it.
+    if entry.base_url and not entry.api_key_env:
+        return None, ""
+    variable = entry.api_key_env or f"{provider.prefix}_API_KEY"
+    # People paste the key itself here, and "needs VARIABLE" would then print it.
+    if variable not in variables.environ and not (variable.isidentifier() and variable.isupper()):
+        raise UsageError(f"{table}.api_key_env should be the name of a variable, such as MY_API_KEY.")
+    key = variables.read(variable, optional=not (provider.needs_key or entry.api_key_env))
+    if not (key.isascii() and key.isprintable()):
+        raise UsageError(f"{variable} holds a character that no key has. Copy it again, with plain quotes.")
+    return variable, key
 
 
 def _headers(entry: ModelEntry, variables: _Variables, table: str) -> dict[str, str]:

@@ -3,13 +3,13 @@
 from collections import OrderedDict
 from collections.abc import Sequence
 
+from deskwork.config.jsontext import dumps
 from deskwork.models.dialects import DIALECTS
 from deskwork.models.errors import ProviderError
 from deskwork.models.history import TOOL_NAME
 from deskwork.models.messages import ToolSchema
 from deskwork.models.schemas import plain_schema
 from deskwork.models.spec import ModelSpec
-from deskwork.models.wire_json import dump_json
 
 KEPT = 512
 
@@ -26,7 +26,7 @@ class ToolLists:
             self._check(tools)
             write = DIALECTS[self._spec.dialect].write_tool
             written = [write(tool.name, tool.description, plain_schema(tool.parameters)) for tool in tools]
-            self._recent[key] = tuple(tools), dump_json(written)
+            self._recent[key] = tuple(tools), dumps(written)
             if len(self._recent) > KEPT:
                 self._recent.popitem(last=False)
         self._recent.move_to_end(key)

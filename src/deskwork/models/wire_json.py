@@ -1,4 +1,4 @@
-"""JSON to and from a server, whatever a model put in it."""
+"""Reading the JSON that a server sends, whatever a model put in it."""
 
 import json
 import math
@@ -8,15 +8,7 @@ import orjson
 
 from deskwork.models.messages import Json
 
-_MAX_DEPTH = 64
-
-
-def dump_json(value: Any) -> bytes:
-    """orjson, extended to the lone surrogates and huge integers that it refuses."""
-    try:
-        return orjson.dumps(value)
-    except TypeError:
-        return well_formed(json.dumps(value, ensure_ascii=False, separators=(",", ":"))).encode()
+_MAX_DEPTH = 48
 
 
 def load_json(data: bytes) -> Any:

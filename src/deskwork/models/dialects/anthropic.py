@@ -16,7 +16,9 @@ _THOUGHTS = ("thinking", "redacted_thinking")
 
 
 def write_headers(key: str) -> dict[str, str]:
-    return {"anthropic-version": "2023-06-01"} | ({"x-api-key": key} if key else {})
+    # Anthropic's own SDK has sent the key both ways, and compatible servers know one or the other.
+    keyed = {"x-api-key": key, "Authorization": f"Bearer {key}"} if key else {}
+    return {"anthropic-version": "2023-06-01", **keyed}
 
 
 def write_options(spec: ModelSpec) -> Json:

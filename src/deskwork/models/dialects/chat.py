@@ -6,10 +6,11 @@ from itertools import groupby
 from typing import Any
 
 from deskwork.config.content import Part, Picture
+from deskwork.config.jsontext import dumps
 from deskwork.models.dialects import parts
 from deskwork.models.messages import Json, Message, Reply, ToolCall, Usage
 from deskwork.models.spec import ModelSpec
-from deskwork.models.wire_json import dump_json, read_arguments
+from deskwork.models.wire_json import read_arguments
 
 PATH = "chat/completions"
 CALL_ID = re.compile(r"\S+")
@@ -17,7 +18,7 @@ CALL_ID = re.compile(r"\S+")
 _READ_FROM_MESSAGE = {"role", "tool_calls", "function_call", "refusal", "annotations", "audio", "index"}
 _READ_FROM_CALL = {"id", "type", "function", "index"}
 # A stream repeats these whole, where it sends other strings piece by piece.
-_LABELS = {"role", "id", "type", "name", "format", "channel", "thought_signature"}
+_LABELS = {"role", "id", "type", "format", "channel", "thought_signature"}
 
 
 def write_headers(key: str) -> dict[str, str]:
@@ -90,7 +91,7 @@ def _write_assistant(message: Message) -> Json:
         {
             "id": call.id,
             "type": "function",
-            "function": {"name": call.name, "arguments": dump_json(call.arguments).decode()},
+            "function": {"name": call.name, "arguments": dumps(call.arguments).decode()},
             **call.extra.get("chat", {}),
         }
         for call in message.calls
@@ -192,11 +193,14 @@ def _starts_anew(piece: Json, call: Json) -> bool:
     new, old = piece.get("function") or {}, call.get("function") or {}
     if not (new.get("name") and old.get("name")):
         return False
-    if new["name"] != old["name"] or (piece.get("id") and piece["id"] != call.get("id")):
+    if piece.get("id") and piece["id"] != call.get("id"):
         return True
-    # The same tool again is a new call when the last one is whole and this one brings arguments of its own.
-    whole = old.get("arguments") not in (None, "") and read_arguments(old["arguments"])[1] is None
-    return whole and (bool(new.get("arguments")) or not piece.get("id"))
+    unlabelled = not piece.get("id") and piece.get("index") is None
+    if old.get("arguments") in (None, ""):
+        return unlabelled
+    # A name may be repeated with every piece, so it opens a call only once the last one is whole.
+    whole = read_arguments(old["arguments"])[1] is None
+    return new["name"] != old["name"] or (whole and (unlabelled or bool(new.get("arguments"))))
 
 
 def _merge(whole: Json, piece: Json) -> None:
@@ -207,7 +211,7 @@ def _merge(whole: Json, piece: Json) -> None:
         elif isinstance(value, list):
             whole[key] = _extended(held if isinstance(held, list) else [], value)
         elif isinstance(held, str) and isinstance(value, str) and key not in _LABELS:
-            whole[key] = held + value
+            whole[key] = held if key == "name" and held == value else held + value
         elif held is None or (value and not (key == "id" and held)):
             whole[key] = value
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from deskwork.config.content import Picture
+from deskwork.config.jsontext import dumps
 from deskwork.models.dialects import chat, parts
 from deskwork.models.messages import Json, Message, Reply, ToolCall, Usage
 from deskwork.models.spec import ModelSpec
-from deskwork.models.wire_json import dump_json
 
 PATH = "responses"
 CALL_ID = re.compile(r"\S{1,64}")
@@ -88,7 +88,7 @@ def _write_assistant(message: Message) -> list[Json]:
 
 
 def _write_call(call: ToolCall) -> Json:
-    arguments = dump_json(call.arguments).decode()
+    arguments = dumps(call.arguments).decode()
     return {"type": "function_call", "call_id": call.id, "name": call.name, "arguments": arguments}
 
 
