@@ -124,7 +124,7 @@ class Model:
             if not (answer or attempt.events):
                 return Usage()
             # A stream that broke off carried about a token in each event.
-            said = usage.tokens_out or (estimate.tokens_said(answer) if answer else attempt.events)
+            said = max(usage.tokens_out, estimate.tokens_said(answer) if answer else attempt.events)
             usage = Usage(estimate.tokens_sent(sent, payload), said, estimated=True)
         return replace(usage, cost_usd=self.spec.cost(usage))
 
