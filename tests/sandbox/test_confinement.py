@@ -25,7 +25,7 @@ def assert_stopped(make_sandbox, confining):
             make_sandbox(choose_backend("none"), **options),
         )
         for probe in probes:
-            code = f"import os, resource, socket\ntry:\n    {probe}\nexcept OSError:\n    print('stopped')"
+            code = f"import ctypes, os, resource, socket\ntry:\n {probe}\nexcept OSError: print('stopped')"
             assert confined.python(code).text == "stopped\n", probe
             assert control.python(code) == Output("", True), probe
         return confined
@@ -82,6 +82,7 @@ def test_a_neighbour_is_out_of_reach(assert_stopped, tmp_path):
     assert_stopped(
         read("../other/report.txt"),
         "os.listdir('..')",
+        "if (c := ctypes.CDLL(None)).inotify_add_watch(c.inotify_init(), b'..', 1) < 0: raise OSError",
         f"os.path.lexists('soft') or os.symlink({other!r}, 'soft'); open('soft').read()",
         f"os.link({other!r}, 'hard')",
         f"os.truncate({other!r}, 1)",

@@ -107,7 +107,13 @@ def run(arguments: list[str]) -> int:
     sys.path.append(site)
     import sandlock
 
-    sandbox = sandlock.Sandbox(fs_readable=readable, fs_writable=writable, max_processes=int(processes))
+    sandbox = sandlock.Sandbox(
+        fs_readable=readable,
+        fs_writable=writable,
+        max_processes=int(processes),
+        # Watching a hidden folder would tell the names in it.
+        extra_deny_syscalls=["inotify_add_watch", "fanotify_mark"],
+    )
     return int(sandbox.run_interactive(arguments))
 
 
