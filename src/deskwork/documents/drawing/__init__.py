@@ -1,0 +1,1 @@
+"""DrawingML, which the three Office formats share: themes, shapes, pictures and charts."""

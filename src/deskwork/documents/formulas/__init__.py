@@ -1,0 +1,1 @@
+"""Recalculation. All of it but the request runs in the worker process."""

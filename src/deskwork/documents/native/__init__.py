@@ -1,0 +1,1 @@
+"""A process apart for native code, which can hang or abort."""

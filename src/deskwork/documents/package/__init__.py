@@ -1,0 +1,1 @@
+"""The ZIP of XML parts that every Office file is."""
