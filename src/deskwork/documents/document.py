@@ -77,7 +77,7 @@ def _gather_text(element: Element) -> str:
         inside = "\n".join("\t".join(text for _, text in row) for _, row in rows)
     else:
         inside = "\n".join(text for _, text in shown)
-    if element.kind in ("paragraph", "chart") or element.text:
+    if element.kind == "paragraph" or element.text:
         return f"{element.text}\n{inside}".strip("\n")
     element.text = inside
     if isinstance(element, Cell):

@@ -40,8 +40,9 @@ class Theme:
     def color(self, holder: Node | None, placeholder: str | None = None) -> str | None:
         """The colour inside a node such as `solidFill`. `placeholder` is what `phClr` stands for."""
         node = child(holder, "*")
-        if node is None:
-            return None
+        return None if node is None else self.resolve(node, placeholder)
+
+    def resolve(self, node: Node, placeholder: str | None = None) -> str | None:
         base = placeholder if node.get("val") == "phClr" else self._base(node)
         if base is None or not len(node):
             return base

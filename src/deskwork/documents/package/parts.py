@@ -18,6 +18,7 @@ T = TypeVar("T")
 
 MAX_TREE_NODES = 3_000_000
 MAX_ELEMENTS = 200_000
+MAX_DECODED_PIXELS = 100_000_000
 
 _ROOTS = {b"workbook": "xlsx", b"document": "docx", b"presentation": "pptx"}
 _FIRST_TAG = re.compile(rb"<(?:[\w.-]+:)?(\w+)")
@@ -36,6 +37,7 @@ class Package:
         self._names = {unquote(name).lower(): name for name in self.contents}
         self._parts: dict[str, Part] = {}
         self._nodes = self._elements = 0
+        self.pixels_left = MAX_DECODED_PIXELS
         main = Part(self, "").related("officeDocument")
         tag = main and _FIRST_TAG.search(main.data[:4096].replace(b"\0", b""))
         actual = _ROOTS.get(tag[1]) if tag else None
@@ -59,6 +61,7 @@ class Package:
             raise Flaw(f"holds more than {MAX_TREE_NODES:,} XML nodes")
 
     def count_elements(self, count: int = 1) -> None:
+        """Accounts for what is built, since one part may be shown many times over."""
         self._elements += count
         if self._elements > MAX_ELEMENTS:
             raise Flaw(f"holds more than {MAX_ELEMENTS:,} elements")

@@ -18,8 +18,19 @@ def merged_areas(sheet: StoredSheet) -> list[Area]:
     return sorted(area for area in areas if area.size > 1)
 
 
-def hidden_columns(sheet: StoredSheet) -> set[int]:
-    return {column for column, node in _columns(sheet) if flag(node, "hidden") or number(node, "width") == 0}
+def default_sizes(sheet: StoredSheet) -> tuple[float, float]:
+    """The width of a column and the height of a row that have none of their own."""
+    node = child(sheet.root, "sheetFormatPr")
+    digits = number(node, "defaultColWidth")
+    return digits * POINTS_PER_DIGIT if digits else 48, number(node, "defaultRowHeight") or 15
+
+
+def column_widths(sheet: StoredSheet) -> dict[int, float]:
+    """Of the columns that state one. A hidden column's is 0."""
+    stated = (
+        (column, 0 if flag(node, "hidden") else number(node, "width")) for column, node in _columns(sheet)
+    )
+    return {column: width * POINTS_PER_DIGIT for column, width in stated if width is not None}
 
 
 def sheet_props(sheet: StoredSheet, styles: Styles) -> Props:

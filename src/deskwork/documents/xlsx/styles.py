@@ -39,8 +39,8 @@ class Styles:
             self._looks[index] = self._read_look(self._lists["cellXfs"].get(index))
         return self._looks[index]
 
-    def conditional_look(self, index: int) -> Props:
-        node = self._lists["dxfs"].get(index)
+    def conditional_look(self, rule: Node) -> Props:
+        node = first(child(rule, "dxf"), self._lists["dxfs"].get(int(rule.get("dxfId", -1))))
         pattern, font = child(node, "fill/patternFill"), self._font(child(node, "font"))
         fill = self.color(first(child(pattern, "bgColor"), child(pattern, "fgColor")))
         return {name: font[name] for name in ("color", "bold", "italic", "strike")} | {"fill": fill}

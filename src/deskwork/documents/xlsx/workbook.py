@@ -14,7 +14,9 @@ from deskwork.documents.package.nodes import child, children, content, descendan
 from deskwork.documents.package.parts import Package, Part
 from deskwork.documents.xlsx import values
 from deskwork.documents.xlsx.cells import MAX_CELLS, StoredSheet, string_of, unescaped
-from deskwork.documents.xlsx.layout import hidden_columns, merged_areas, sheet_props
+from deskwork.documents.xlsx.drawings import CellLookup, add_drawings
+from deskwork.documents.xlsx.extras import add_extras, add_names
+from deskwork.documents.xlsx.layout import column_widths, merged_areas, sheet_props
 from deskwork.documents.xlsx.styles import Styles
 
 MAX_TEXT = 100_000_000
@@ -40,6 +42,11 @@ def read_workbook(data: bytes, today: date, inputs: Inputs) -> Document:
     for sheet, element, computed in zip(sheets, root.children, results.values, strict=True):
         element.props = sheet_props(sheet, styles)
         _add_cells(element, sheet, computed, styles)
+    add_names(root, book)
+    lookup = CellLookup(root, book.package)
+    for sheet, element in zip(sheets, root.children, strict=False):
+        add_extras(element, sheet, styles)
+        add_drawings(element, sheet, theme, lookup)
     return Document("xlsx", root, results.problems)
 
 
@@ -125,7 +132,10 @@ def _add_cells(
     element: Element, sheet: StoredSheet, computed: dict[Position, Scalar], styles: Styles
 ) -> None:
     stored, formulas = sheet.cells.constants | computed, sheet.cells.formulas
-    rows, columns = sheet.cells.hidden_rows, hidden_columns(sheet)
+    rows, columns = (
+        sheet.cells.hidden_rows,
+        {column for column, width in column_widths(sheet).items() if not width},
+    )
     covered = set(sheet.within(merged_areas(sheet)))
     for position in sorted(sheet.styles | dict.fromkeys(computed)):
         look = styles.look(sheet.styles.get(position, 0))
