@@ -31,6 +31,7 @@ _IDENTIFYING = re.compile(rf"{LETTER}[-_]?[0-9]|[0-9]_|[0-9]-0[0-9]|-[0-9]++-[0-
 _GLUED_AMOUNT = re.compile(
     rf"(?:{CURRENCY_CODE}-?|[xх])[0-9.]++(?:k|m|bn)?|[0-9.]++(?P<unit>{LETTER}{{1,3}})-[0-9.]++(?P=unit)"
 )
+_LABELLED_AMOUNT = re.compile(rf"{LETTER}{{4,}}+-[0-9]{{1,3}},[0-9]{{3}}(?![0-9])")
 _YEAR = "20[1-4][0-9]"
 _NO_QUANTITY = re.compile(
     "|".join(
@@ -65,6 +66,8 @@ def without_identifiers(text: str) -> str:
     identifiers = [
         found
         for found in _TOKEN.finditer(text)
-        if _IDENTIFYING.search(found[0]) and not _GLUED_AMOUNT.fullmatch(found[0])
+        if _IDENTIFYING.search(found[0])
+        and not _GLUED_AMOUNT.fullmatch(found[0])
+        and not _LABELLED_AMOUNT.match(text, found.start())
     ]
     return blank(text, (found.span() for found in [*identifiers, *_NO_QUANTITY.finditer(text)]))

@@ -42,8 +42,8 @@ _DAY_FIRST = re.compile(
     rf"{_APART}(?<![0-9],)«?(?P<day>{_DAY})»?{_SUFFIX}?(?:(?P<mark>[-/.])|{GAP}(?:of )?)"
     rf"(?P<month>{any_of(MONTHS)})(?!{LETTER})"
     rf"(?:(?:\.?{GAP}|[-/]|, (?=20[1-4]))(?P<year>{_YEAR}){_END}{_YEAR_WORD}?"
-    rf"|(?:(?(mark)(?P=mark)|\.? (?=[0-9]{{2}}(?: г\.|\Z)))| ')(?P<short>[0-9]{{2}}){_END}"
-    rf"(?! ?{any_of(MONTHS)}){_YEAR_WORD}?)?"
+    rf"|(?:(?(mark)(?P=mark)|\.? (?=[0-9]{{2}}(?: г\.|\Z)))|(?<![a-z]{{4}}) (?=2[0-9][,.;)])| ')"
+    rf"(?P<short>[0-9]{{2}}){_END}(?! ?{any_of(MONTHS)}){_YEAR_WORD}?)?"
 )
 _MONTH_FIRST = re.compile(
     rf"(?<![a-zа-я0-9])(?<!\bin )(?P<month>{_ENGLISH_MONTH})(?:\.?{GAP}(?:the )?|-)(?P<day>{_DAY}){_SUFFIX}?"
@@ -75,6 +75,8 @@ _CUE_BEFORE = re.compile(
     rf"|[于在至到]|日期:?|截止:?){GAP}\Z"
 )
 _CUE_AFTER = re.compile(rf" ?\(?{WEEKDAY}|[前起]|,? (?:в |at )?[0-9]{{1,2}}:[0-9]{{2}}")
+_PRICE_BEFORE = re.compile(r"(?:цен|стоим|сумм|курс|рос|сниз|упал|увелич|уменьш)[^,;\n]*\Z")
+_PLURAL_AFTER = re.compile(r" (?:people|[a-z]{3,}s)\b")
 _CLOCK_CUE = re.compile(rf"(?<!{LETTER})в \Z")
 _VERB_AFTER = re.compile(" (?:not|be|have|need|also|still|[a-z]{4,})")
 
@@ -164,7 +166,7 @@ def _yearless(original: str, text: str, lang: Lang, today: date) -> Iterator[_Wr
         if written := _ordered(found, None, lang):
             padded = a[0] == "0" or (mark == "/" and b[0] == "0")
             cued = before(_CUE_BEFORE, text, found.start()) or _CUE_AFTER.match(text, found.end())
-            written.certain = bool(padded or cued)
+            written.certain = bool(padded or (cued and not before(_PRICE_BEFORE, text, found.start())))
             yield written
 
 
@@ -205,6 +207,7 @@ def _with_days_before(last: _Written, text: str, *, dash_only: bool = False) -> 
 def _month_first(original: str, text: str, lang: Lang, today: date) -> Iterator[_Written]:
     for found in _MONTH_FIRST.finditer(text):
         first = _Written(*found.span(), _year(found["year"]), MONTHS[found["month"]], int(found["day"]))
+        first.certain = found.end() > found.end("day") or not _PLURAL_AFTER.match(text, first.end)
         yield first
         more = None if first.year else _DAY_AFTER.match(text, first.end)
         if not more or int(more["day"]) <= first.day:

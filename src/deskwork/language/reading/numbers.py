@@ -32,11 +32,11 @@ _CHINESE_BEFORE = re.compile(rf"{HAN}\**\Z")
 _HALF = re.compile(rf" (?:and a half|с половиной)|(?:个|{MEASURE})半")
 _SCALE = re.compile(rf"{GAP}(?P<word>{any_of(SCALES)})(?:(?<=\.)|(?!{LETTER}))(?:(?<=млн|лрд)\.(?= [а-я₽]))?")
 _LOWER_TERM = re.compile(rf" (?P<digits>[1-9][0-9]{{0,2}})(?= (?:{any_of(SCALES)}|{CURRENCY}))")
-_SHORT_SCALE = re.compile(rf"(?:[kкmb]|(?<=[0-9]) k)(?!{LETTER})")
-_SHORT_SCALES = {"k": 10**3, "к": 10**3, "m": 10**6, "b": 10**9}
+_SHORT_SCALE = re.compile(rf"(?:[kкmbw]|(?<=[0-9]) [km])(?!{LETTER})")
+_SHORT_SCALES = {"k": 10**3, "к": 10**3, "w": 10**4, "m": 10**6, "b": 10**9}
 _UNIT = "(?:万亿|[十百千]?[万亿]|百(?!分)|千(?![克米瓦]))"
 _CHINESE_SCALE = re.compile(
-    rf"{GAP}(?P<units>{_UNIT}(?:零?[0-9]{{1,4}}{_UNIT}){{0,4}}(?:零?[0-9]{{1,4}}(?![0-9]|\.[0-9]))?)"
+    rf"{GAP}[多余]?(?P<units>{_UNIT}(?:零?[0-9]{{1,4}}{_UNIT}){{0,4}}(?:零?[0-9]{{1,4}}(?![0-9]|\.[0-9]))?)"
 )
 _TRAIL = re.compile(
     rf"{GAP}(?:(?P<percent>{PERCENT})|(?P<currency>{CURRENCY})(?:(?<![£$€¥])|(?![0-9]))"
@@ -94,7 +94,7 @@ def numbers_in(text: str, lang: Lang) -> list[NumberMention]:
             continue
         amount = _Amount(figure, figure.start, figure.end)
         _read_lead(amount, rest, done)
-        _read_scale(amount, rest, text)
+        _read_scale(amount, rest, text, lang)
         _read_trail(amount, rest)
         if _is_label(amount, text):
             continue
@@ -126,7 +126,7 @@ def _is_punctuation(text: str, position: int) -> bool:
     )
 
 
-def _read_scale(amount: _Amount, text: str, original: str) -> None:
+def _read_scale(amount: _Amount, text: str, original: str, lang: Lang) -> None:
     if half := _HALF.match(text, amount.end):
         amount.extra, amount.end = Decimal("0.5"), half.end()
     if scale := _SCALE.match(text, amount.end):
@@ -139,9 +139,14 @@ def _read_scale(amount: _Amount, text: str, original: str) -> None:
         if one and two:
             amount.factor, amount.extra, amount.end = two - one, 2 * one - two, chinese.end()
     elif short := _SHORT_SCALE.match(text, amount.end):
-        # With no currency, "5m" is minutes or metres and "12B" is a room.
+        # With no currency, "5m" is minutes or metres and "12B" is a room. In Chinese, "w" is 万.
         letter = original[short.end() - 1]
-        if amount.currency or letter in "kKкКM" or _TRAIL.match(text, short.end()):
+        if (
+            amount.currency
+            or letter in "kKкКM"
+            or (letter == "w" and lang == "zh")
+            or _TRAIL.match(text, short.end())
+        ):
             amount.factor, amount.end = Decimal(_SHORT_SCALES[short[0].strip()]), short.end()
 
 

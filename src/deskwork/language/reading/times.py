@@ -53,7 +53,9 @@ _CUE = re.compile(rf"(?<!{LETTER})(?:at|from|until|till|between|time:?|с|со|�
 _DURATION = re.compile(r"от \S+ до \Z")
 _RANGE = re.compile(rf"{GAP}(?:{DASH}|~|to|until|till|and|or|до|по|и|или|至|到|或){GAP}")
 _LABEL = re.compile(LABEL_BEFORE)
-_AMOUNT = re.compile(rf"{AMOUNT_AFTER}|建议|意见|要求|原因|说明|问题|注意|[零一二三四五六七八九0-9]")
+_AMOUNT = re.compile(
+    rf"{AMOUNT_AFTER}| each| per |建议|意见|要求|原因|说明|问题|注意|[零一二三四五六七八九0-9]"
+)
 _EVENT = re.compile("[开见到至前后在的出之左]")
 _QUARTERS = {"半": 30, "一刻": 15, "三刻": 45, "half past": 30, "quarter past": 15, "quarter to": -15}
 

@@ -60,8 +60,8 @@ MEASURE = (
 )
 # What shows that the digits before it are an amount, whatever else they look like.
 AMOUNT_AFTER = (
-    rf" ?(?:{PERCENT}|{CURRENCY}(?![0-9])|[万亿]"
-    rf"|(?:{any_of(SCALES)}|each|per|kg|km|кг|км|шт|раза?|дн|дня|дней)(?!{LETTER}))"
+    rf" ?(?:{PERCENT}|(?!{CURRENCY_CODE} [0-9]){CURRENCY}(?![0-9])|[万亿]"
+    rf"|(?:{any_of(SCALES)}|kg|km|кг|км|шт|раза?|дн|дня|дней)(?!{LETTER}))"
 )
 # A number after one of these names a thing, so it cannot open a range: "Room 4 - 19 June".
 LABEL_BEFORE = (

@@ -72,7 +72,9 @@ def spelt_in(text: str) -> Iterator[Figure]:
         value, done = _phrase(text, word)
         if text[word.start() : done] == "a" or _ORDINAL_AFTER.match(text, done):
             continue
-        if value != 1 or not _is_pronoun(text, word.start(), done):
+        if text.endswith("half ", 0, word.start()) and word[0] == "a":
+            yield Figure(word.start() - len("half "), done, value / 2, spelt=True)
+        elif value != 1 or not _is_pronoun(text, word.start(), done):
             yield Figure(word.start(), done, value, spelt=True)
 
 
