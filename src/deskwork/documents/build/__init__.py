@@ -1,6 +1,22 @@
 """Builders of realistic input files. Each is a frozen description with `render() -> bytes`."""
 
+from deskwork.documents.build.blocks import (
+    Block,
+    Bullets,
+    Contents,
+    Figure,
+    Heading,
+    Layout,
+    PageBreak,
+    Paragraph,
+    Table,
+    Title,
+)
 from deskwork.documents.build.csv_file import Csv
+from deskwork.documents.build.deck import Connector, Deck, Shape, Slide, TitleSlide
+from deskwork.documents.build.pictures import Chart, Scan, Series
+from deskwork.documents.build.report import Pdf, Report
+from deskwork.documents.build.text import PAGE, PAGES, Commented, Footnote, Run, Text, Tracked
 from deskwork.documents.build.themes import CLARET, FOREST, HARBOUR, SLATE, THEMES, Theme
 from deskwork.documents.build.workbook import Cell, Column, Formula, Sheet, SheetChart, Workbook
 
@@ -8,14 +24,41 @@ __all__ = [
     "CLARET",
     "FOREST",
     "HARBOUR",
+    "PAGE",
+    "PAGES",
     "SLATE",
     "THEMES",
+    "Block",
+    "Bullets",
     "Cell",
+    "Chart",
     "Column",
+    "Commented",
+    "Connector",
+    "Contents",
     "Csv",
+    "Deck",
+    "Figure",
+    "Footnote",
     "Formula",
+    "Heading",
+    "Layout",
+    "PageBreak",
+    "Paragraph",
+    "Pdf",
+    "Report",
+    "Run",
+    "Scan",
+    "Series",
+    "Shape",
     "Sheet",
     "SheetChart",
+    "Slide",
+    "Table",
+    "Text",
     "Theme",
+    "Title",
+    "TitleSlide",
+    "Tracked",
     "Workbook",
 ]

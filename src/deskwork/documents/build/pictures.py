@@ -1,0 +1,66 @@
+"""Pictures, described. Each renders to a PNG."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from decimal import Decimal
+from typing import Literal
+
+from deskwork.documents.build.content import Content
+from deskwork.documents.build.text import Run
+from deskwork.documents.build.themes import HARBOUR, Theme
+from deskwork.documents.build.workbook import ChartKind
+
+
+@dataclass(frozen=True)
+class Series(Content):
+    name: str
+    values: Sequence[int | float | Decimal]
+
+
+@dataclass(frozen=True)
+class Chart(Content):
+    """Native as a block of a report or a slide; a picture on its own, in a `Figure` or in a PDF."""
+
+    kind: ChartKind
+    title: str
+    categories: Sequence[str]
+    series: Sequence[Series]
+    _: KW_ONLY
+    labels: bool = True
+    theme: Theme | None = None  # By default, that of the document around it.
+
+    def render(self, theme: Theme = HARBOUR) -> bytes:
+        from deskwork.documents.build.png_chart import draw_chart
+
+        return draw_chart(self, self.theme or theme)
+
+    def _validate(self) -> None:
+        self._require(self.categories and self.series, "it needs categories and a series.")
+        for series in self.series:
+            self._require(
+                len(series.values) == len(self.categories), f"{series.name!r} needs a value a category."
+            )
+        names = [*self.categories, *(series.name for series in self.series)]
+        self._require(
+            not any(name.startswith("=") for name in names), "its workbook would take '=' for a formula."
+        )
+        if self.kind == "pie":
+            shares = self.series[0].values
+            self._require(
+                len(self.series) == 1 and min(shares) >= 0 and any(shares), "a pie is one series of shares."
+            )
+
+
+@dataclass(frozen=True)
+class Scan(Content):
+    """Paper, photographed a little askew. A pair is set left and right, and "---" is a rule."""
+
+    lines: Sequence[str | Run | tuple[str | Run, str | Run]]
+    _: KW_ONLY
+    paper: Literal["receipt", "note"] = "receipt"
+    seed: int = 0
+
+    def render(self) -> bytes:
+        from deskwork.documents.build.png_scan import draw_scan
+
+        return draw_scan(self)
