@@ -51,7 +51,7 @@ def test_payments_are_filtered_and_private(office, trio):
     office.call(ann, "pay_send", to=bob.email, amount=1, note="Zoo tickets")
     office.call(cat, "pay_send", to=ann.email, amount=2, note="Zoo map")
 
-    def amounts(person, **filters):
+    def amounts(person, /, **filters):
         found = office.call(person, "pay_list_payments", **{"since": "2026-06-10"} | filters)
         return [payment["amount"] for payment in found["items"]]
 

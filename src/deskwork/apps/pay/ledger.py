@@ -4,7 +4,7 @@ from datetime import date, datetime, time
 from pathlib import Path
 
 from deskwork.apps import mail, people
-from deskwork.apps.pay.tables import payments, wallets
+from deskwork.apps.pay.tables import payments
 from deskwork.language.phrases import Phrasebook
 from deskwork.world import Context, Row, ToolError
 from deskwork.world.tables import Query
