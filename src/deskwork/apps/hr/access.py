@@ -1,0 +1,91 @@
+"""Who may see and change whose records."""
+
+from typing import Annotated, TypeVar
+
+from pydantic import BaseModel, Field
+
+from deskwork.apps import people
+from deskwork.apps.hr.tables import employees
+from deskwork.language.folding import fold
+from deskwork.world import Context, Line, Page, Row, Table, ToolError
+from deskwork.world.tables import Query
+
+M = TypeVar("M", bound=BaseModel)
+
+DepartmentName = Annotated[Line, Field(description="A key or name from hr_list_departments.")]
+Year = Annotated[int, Field(ge=2000, le=2100)]
+
+
+def in_hr(ctx: Context) -> bool:
+    return people.by_email(ctx, ctx.user).department == "hr"
+
+
+def require_hr(ctx: Context) -> None:
+    if not in_hr(ctx):
+        raise ToolError("Only the HR department may do this. Ask someone there.")
+
+
+def require_staff(ctx: Context) -> None:
+    if people.by_email(ctx, ctx.user).department is None:
+        raise ToolError("Only the company's staff may see this.")
+
+
+def employment(ctx: Context, email: str) -> Row:
+    record = ctx.db.first(employees.where("email = ?", email))
+    if record is None:
+        raise ToolError(f"{people.by_email(ctx, email).name} is not an employee. See hr_org_chart.")
+    return record
+
+
+def visible_employment(ctx: Context, email: str) -> Row:
+    record = employment(ctx, email)
+    if ctx.user not in (email, people.by_email(ctx, email).manager) and not in_hr(ctx):
+        raise ToolError(f"Only {email}, their manager and the HR department may see their records.")
+    return record
+
+
+def department_key(ctx: Context, name: str) -> str:
+    return _key(ctx, people.departments, "name", name)
+
+
+def office_key(ctx: Context, name: str) -> str:
+    return _key(ctx, people.offices, "city", name)
+
+
+def of_department(ctx: Context, query: Query, department: str | None) -> Query:
+    members = f"{_person_column(query.table)} IN (SELECT email FROM people_directory WHERE department = ?)"
+    return query.where_given(members, department_key(ctx, department) if department else None)
+
+
+def visible(ctx: Context, table: Table, employee: str | None, department: str | None) -> Query:
+    """The rows of a table that the user may see, narrowed to a person or a department."""
+    column, query = _person_column(table), of_department(ctx, table.where(), department)
+    if employee:
+        return query.where(f"{column} = ?", visible_employment(ctx, employee)["email"])
+    if in_hr(ctx):
+        return query
+    return query.where(
+        f"{column} IN (SELECT email FROM people_directory WHERE ? IN (email, manager))", ctx.user
+    )
+
+
+def named(ctx: Context, model: type[M], row: Row) -> M:
+    return model.model_validate(row | {"name": people.by_email(ctx, row["employee"]).name})
+
+
+def named_page(ctx: Context, model: type[M], rows: list[Row], page: int, page_size: int) -> Page[M]:
+    shown = Page.cut_from(rows, page, page_size).items
+    return Page.holding([named(ctx, model, row) for row in shown], len(rows), page, page_size)
+
+
+def _person_column(table: Table) -> str:
+    return "email" if table.key == "email" else "employee"
+
+
+def _key(ctx: Context, table: Table, label: str, name: str) -> str:
+    rows = ctx.db.all(table.where())
+    for row in rows:
+        if fold(name) in (row["key"], fold(row[label])):
+            return str(row["key"])
+    known = ", ".join(f"{row['key']} ({row[label]})" for row in rows)
+    raise ToolError(f"There is no {table.noun} {name!r}. There are: {known}.")
