@@ -19,9 +19,9 @@ def tell(ctx: Context, addresses: Iterable[str], kind: str, about: Row, note: st
     places = ", ".join(place for place in (about["room"], about["location"]) if place)
     details = [
         _when(words, about),
-        day and words("details.occurrence", day=day),
-        not day and about["recurrence"] and words("details.repeats", rule=about["recurrence"]),
-        places and words("details.where", places=places),
+        words("details.occurrence", day=day) if day else "",
+        words("details.repeats", rule=about["recurrence"]) if about["recurrence"] and not day else "",
+        words("details.where", places=places) if places else "",
     ]
     paragraphs = [
         words(f"notices.{kind}.opening", **facts),

@@ -1,10 +1,10 @@
 """Recurrence rules: which ones the calendar takes, and when they recur. Nothing here reads the database."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from datetime import MAXYEAR, datetime, time
 from functools import lru_cache
-from itertools import islice, takewhile
+from itertools import takewhile
 from typing import cast
 
 from dateutil.parser import isoparse
@@ -62,7 +62,7 @@ def checked_rule(text: str, start: datetime, zone_name: str) -> str:
         raise ToolError(f"The recurrence {rule} cannot be read. Write it like {_EXAMPLE}.") from None
     if not starts:
         raise ToolError("The recurrence's UNTIL is before `start`.")
-    if len(starts) > MAX_OCCURRENCES or starts[-1].year - first.year > MAX_YEARS:
+    if _too_long(starts):
         raise ToolError(
             f"A series has at most {MAX_OCCURRENCES} occurrences and {MAX_YEARS} years. End it sooner."
         )
@@ -99,10 +99,17 @@ def _without_until(rule: str, first: datetime) -> rrule:
 @lru_cache(maxsize=1024)
 def _expanded(rule: str, first: datetime, zone_name: str) -> tuple[datetime, ...]:
     # The rule runs on wall-clock times, so a meeting keeps its hour when the clocks change.
-    starts: Iterator[datetime] = iter(_without_until(rule, first))
     last = _last_start(rule, zone_name)
-    bounded = islice(takewhile(lambda start: start <= last, starts), MAX_OCCURRENCES + 1)
-    return tuple(start.replace(tzinfo=zone(zone_name)) for start in bounded)
+    starts: list[datetime] = []
+    for start in takewhile(lambda start: start <= last, _without_until(rule, first)):
+        starts.append(start.replace(tzinfo=zone(zone_name)))
+        if _too_long(starts):
+            break
+    return tuple(starts)
+
+
+def _too_long(starts: Sequence[datetime]) -> bool:
+    return len(starts) > MAX_OCCURRENCES or starts[-1].year - starts[0].year > MAX_YEARS
 
 
 def _last_start(rule: str, zone_name: str) -> datetime:

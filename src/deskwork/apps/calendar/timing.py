@@ -51,7 +51,8 @@ def end_if_moved(event: Row, start: datetime) -> datetime:
     if event["all_day"]:
         first, last = days_of(event)
         return start.astimezone(zone(event["zone"])) + (last - first) + DAY
-    return start.astimezone(UTC) + (event["end"].astimezone(UTC) - event["start"].astimezone(UTC))
+    length: timedelta = event["end"].astimezone(UTC) - event["start"].astimezone(UTC)
+    return start.astimezone(UTC) + length
 
 
 def timed_span(ctx: Context, start: datetime, end: datetime, where: ZoneInfo) -> Row:

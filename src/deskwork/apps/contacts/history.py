@@ -1,6 +1,7 @@
 """Everyone's address book. It agrees with the directory and has no duplicates, which scenarios plant."""
 
 from pathlib import Path
+from typing import Any
 
 from deskwork.apps import people
 from deskwork.apps.contacts.book import create
@@ -12,8 +13,8 @@ from deskwork.world import Context, Row
 WORDS = Phrasebook(Path(__file__).with_name("words.toml"))
 
 
-def add_person(ctx: Context, person: people.Person, **details: object) -> Contact:
-    """Add someone to the user's address book as the directory has them, but for `create` arguments given."""
+def add_person(ctx: Context, person: people.Person, **details: Any) -> Contact:
+    """Add someone to the user's address book as the directory has them. `details` go to `create`, and win."""
     known: Row = {
         "name": person.name,
         "emails": [person.email],
