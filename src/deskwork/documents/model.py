@@ -10,6 +10,24 @@ from deskwork.documents.addresses import address
 Value = str | float | int | bool | date | datetime | time | None
 Props = dict[str, Any]
 
+KINDS = frozenset(
+    {"paragraph", "table", "cell", "sheet", "section", "slide", "layout", "page", "header", "footer", "note"}
+    | {
+        "shape",
+        "group",
+        "connector",
+        "picture",
+        "media",
+        "chart",
+        "series",
+        "axis",
+        "animation",
+        "transition",
+    }
+    | {"comment", "field", "link", "bookmark", "revision", "hidden_text", "control", "form_field"}
+    | {"name", "validation", "conditional_format"}
+)
+
 
 class Source(NamedTuple):
     """Where an element is written in its file."""
@@ -52,6 +70,8 @@ class Element:
     parent: "Element | None" = None
     children: list["Element"] = field(default_factory=list)
     spans: tuple[Span, ...] = ()
+    #: Properties that the file leaves to the program that shows it, and that programs work out differently.
+    implied: frozenset[str] = field(default=frozenset(), kw_only=True)
 
     def add(
         self,

@@ -12,7 +12,7 @@ from deskwork.documents.errors import Flaw, Unreadable
 from deskwork.documents.kinds import ZIP, check_signature, kind_of
 from deskwork.documents.model import Value
 
-# What malformed content provokes in a parser. Failed imports and exhausted resources are not the file's fault.
+# What malformed content provokes in a parser. A failed import or a lack of memory is not the file's fault.
 _DAMAGE = (ValueError, LookupError, ArithmeticError, SyntaxError, RecursionError, TypeError)
 
 

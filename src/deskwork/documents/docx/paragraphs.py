@@ -14,6 +14,7 @@ from deskwork.documents.spans import Marks, set_spans
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "\u2011"}
 _REVISIONS = {"ins": "insertion", "moveTo": "insertion", "del": "deletion", "moveFrom": "deletion"}
 _CONTROLS = ("checkbox", "dropDownList", "comboBox", "date", "picture", "docPartObj")
+_COMPUTED_FIELDS = ("page", "numpages", "sectionpages", "pageref", "seq", "date", "time", "filename")
 # Word keeps these for itself.
 _SCRATCH_BOOKMARKS = ("_GoBack", "_Hlk", "__")
 MAX_OPEN_MARKS = 50
@@ -54,6 +55,8 @@ class ParagraphReader:
         set_spans(self._paragraph, self._runs, mark_look)
         if self._paragraph.props.pop("vanish", False) and not self._has_content():
             self._paragraph.hidden = True
+        if child(own, "sectPr") is not None:
+            self._paragraph.props["section_break"] = True
         if (change := child(own, "pPrChange")) is not None:
             self._revision(change, "format")
         if child(own, "rPr/del") is not None and not self._has_content():
@@ -149,8 +152,10 @@ class ParagraphReader:
                 text, [self._marks.mark("hidden_text", self._part.source(run), {}, hidden=True)]
             )
         else:
-            self._marks.write(text, over + [field.element for field in fields])
-            self._runs.append(Span(text, look))
+            over = over + [field.element for field in fields]
+            self._marks.write(text, over)
+            computed = next((mark.role for mark in over if mark.role in _COMPUTED_FIELDS), None)
+            self._runs.append(Span(text, look | {"field": computed} if computed else look))
             for comment in self._flow.open_comments:
                 self._flow.commented.setdefault(comment, []).append(text)
 

@@ -44,7 +44,7 @@ class ChartReader:
             self._add_axis(element, axis, plots)
         # Waterfalls, funnels and the like have a schema of their own, of which only the type is read.
         types = {_type(plot) for plot in plots} or {
-            node.get("layoutId") for node in descendants(area, "series")
+            node.get("layoutId", "") for node in descendants(area, "series")
         }
         grouping, legend = attribute(child(first(*plots), "grouping")), child(chart, "legend")
         title = self._title(chart)

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from deskwork.documents.model import Props
 from deskwork.documents.package.nodes import EMU_PER_POINT, Node, child, flag, number
 
+BOX = frozenset({"x", "y", "width", "height", "rotation"})
+
 
 class Frame(NamedTuple):
     """A box in points, flipped and then turned clockwise about its centre."""

@@ -17,6 +17,11 @@ _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP")
 _PREVIEW = (8, 8)
 
 
+def fingerprint(data: bytes) -> str:
+    """The `fingerprint` that a picture made from this image file has."""
+    return str(picture_props(data)["fingerprint"])
+
+
 def picture_props(data: bytes, max_pixels: int = MAX_PIXELS) -> Props:
     """A picture that is too large, or that is not a bitmap, is known by its bytes alone."""
     from PIL import Image

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from deskwork.documents.drawing.charts import ChartReader, Lookup
-from deskwork.documents.drawing.geometry import Frame
+from deskwork.documents.drawing.geometry import BOX, Frame
 from deskwork.documents.drawing.paint import fill_props, line_props
 from deskwork.documents.drawing.pictures import digest, embedded_picture
 from deskwork.documents.drawing.tables import ANCHORS, fill_table
@@ -33,6 +33,7 @@ _KINDS = {
     "cxnSp": "connector",
     "pic": "picture",
 }
+_LINES = {"line": "line", "straightConnector": "line", "bentConnector": "elbow", "curvedConnector": "curve"}
 _FITS = {"normAutofit": "shrink", "spAutoFit": "resize"}
 
 
@@ -82,6 +83,7 @@ class ShapeReader:
             for end, tag in (("start", "stCxn"), ("end", "endCxn")):
                 if (glue := child(node, tag)) is not None:
                     connector.props |= self.pointer(end, glue.get("id"))
+                    connector.implied |= {f"{end}_x", f"{end}_y"}
 
     def pointer(self, prefix: str, identity: str | None) -> Props:
         shape = self.by_id.get(identity)
@@ -107,6 +109,7 @@ class ShapeReader:
         return {"url": link.target} if link else {}
 
     def _fill_group(self, group: Element, node: Node, frame: Frame | None, canvas: Frame | None) -> None:
+        group.implied = BOX  # It is whatever holds the members.
         for member in chosen(node):
             self.add(
                 group, member, lambda own: own.within(frame, canvas) if own and frame and canvas else own
@@ -135,12 +138,9 @@ class ShapeReader:
         node = lineage[0]
         outline = first(*(child(holder, tag) for holder in holders for tag in ("prstGeom", "custGeom")))
         geometry = "rect" if outline is None else outline.get("prst", "custom")
-        props = line_props(holders, child(node, "style/lnRef"), self.theme) | {"geometry": geometry}
-        if (
-            element.kind == "connector"
-            or geometry == "line"
-            or "Connector" in geometry.removeprefix("flowChart")[1:-1]
-        ):
+        line = _LINES.get(geometry.rstrip("12345"))
+        props = line_props(holders, child(node, "style/lnRef"), self.theme) | {"geometry": line or geometry}
+        if element.kind == "connector" or line:
             element.kind = "connector"
             props |= frame.ends() if frame else {}
             self._connectors.append((element, first(child(node, "*/cNvCxnSpPr"), child(node, "cNvCnPr"))))
@@ -156,6 +156,7 @@ class ShapeReader:
                 props["media_fingerprint"] = stored and stored.derived(_media_digest)
         element.props |= present(props | _box_props(lineage))
         self.add_text(element, lineage)
+        element.implied = _implied(element, holders)
 
     def picture_props(self, fill: Node) -> Props:
         blip, cut = child(fill, "blip"), child(fill, "srcRect")
@@ -163,6 +164,21 @@ class ShapeReader:
         crop = tuple(round((number(cut, side) or 0) / 100_000, 3) for side in "ltrb")
         shown = stored.derived(embedded_picture) if stored else {}
         return shown | {"crop": any(crop) and crop, "url": linked and linked.target}
+
+
+def _implied(element: Element, holders: list[Node | None]) -> frozenset[str]:
+    props, names = element.props, set()
+    if not any(attribute(child(holder, "ln"), "w") for holder in holders):
+        names.add("line_width")
+    if element.kind == "connector":  # It is its ends that count, and a glued end follows its shape.
+        names |= BOX | {"flip_h", "flip_v"}
+    elif any(paragraph.text for paragraph in element.children):
+        fitted = props.get("autofit") == "resize"
+        if fitted:
+            names.add("height")
+        if not props.get("wrap") and (fitted or not props.keys() & {"fill", "line_color"}):
+            names |= {"width", "height"}
+    return frozenset(names)
 
 
 def _media_digest(part: Part) -> str:

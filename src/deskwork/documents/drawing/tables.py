@@ -13,6 +13,7 @@ from deskwork.documents.package.parts import Part
 ANCHORS = {"t": "top", "ctr": "middle", "b": "bottom"}
 
 _EDGES = {"top": "lnT", "bottom": "lnB", "left": "lnL", "right": "lnR"}
+_BORDERS = frozenset(f"border_{side}{suffix}" for side in _EDGES for suffix in ("", "_color"))
 # PowerPoint knows its default table style without a definition, and python-pptx writes none.
 _DEFAULT_STYLE = "{5C22544A-7EE6-4342-B048-85BDC9FD1C3A}"
 _STYLE_MARKUP = """<s xmlns="style">
@@ -47,6 +48,10 @@ def fill_table(
             cell = table.add_cell(part.source(cell_node), row, column, _cell_props(cell_node, regions, theme))
             looks = [_text_props(child(region, "tcTxStyle"), theme) for region in regions]
             text.add_paragraphs(cell, child(cell_node, "txBody"), [*base, *looks])
+            cell.implied = _BORDERS - cell.props.keys()  # A style's borders are not read.
+            for paragraph in cell.children if any("bold" in look for look in looks) else ():
+                paragraph.implied = frozenset({"bold"})
+    table.implied = frozenset({"header_rows", "height"})
     table.props |= present(
         {
             "rows": len(rows),

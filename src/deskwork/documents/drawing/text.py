@@ -61,14 +61,18 @@ class TextReader:
                 continue
             text = "\n" if kind == "br" else "".join(map(content, descendants(run, "t")))
             own, over = child(run, "rPr"), []
+            stated = self._run_props(own)
             if kind == "fld":
-                role = "page" if run.get("type") == "slidenum" else "date"
+                role = stated["field"] = "page" if run.get("type") == "slidenum" else "date"
                 over.append(paragraph.add("field", self._part.source(run), role=role))
             if (link := child(own, "hlinkClick")) is not None:
                 over.append(marks.mark("link", self._part.source(link), self._link(link)))
             marks.write(text, over)
-            runs.append(Span(text, present(look | self._run_props(own))))
+            runs.append(Span(text, present(look | stated)))
         set_spans(paragraph, runs, present(look | self._run_props(child(node, "endParaRPr"))))
+        for name in ("space_before", "space_after"):
+            if lines := paragraph.props.pop(f"{name}_lines", None):
+                paragraph.props[name] = round(lines * paragraph.props.get("size", 0), 2)
         self._part.package.count_elements(len(node) // 5 + len(paragraph.text) // 500)
 
     def _level(self, style: Node, level: int) -> tuple[Props, Props]:

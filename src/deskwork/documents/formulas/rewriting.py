@@ -12,6 +12,7 @@ from deskwork.documents.addresses import LAST_COLUMN, LAST_ROW, Area, quote_shee
 from deskwork.documents.formulas import functions, tables
 from deskwork.documents.formulas.functions import Piece
 from deskwork.documents.formulas.request import Workbook
+from deskwork.documents.formulas.stand_ins import STAND_INS, located
 from deskwork.documents.formulas.syntax import Call, Expression, Malformed, Token, parse
 
 _BAD_REFERENCE, _BAD_NAME = Piece("#REF!"), Piece("#NAME?")
@@ -65,11 +66,9 @@ class Rewriter:
                 pieces.append(Piece(f"({','.join(p.text for p in self._arguments(item, scope.inner()))})"))
             else:
                 pieces.append(self._operand(item, scope))
-        text = "".join(piece.text for piece in pieces)
-        if marks == {":"} and len(pieces) == 3:
-            return _between(pieces[0].text, pieces[2].text)
+        text = "".join((":" in marks and piece.located) or piece.text for piece in pieces)
         array = bool(marks & {":", "#"}) or ("@" not in marks and any(piece.array for piece in pieces))
-        return Piece(text, array, marks == {"#"})
+        return Piece(text, array, marks in ({":"}, {"#"}))
 
     def _operand(self, item: Token | Call, scope: _Scope) -> Piece:
         if isinstance(item, Call):
@@ -116,7 +115,9 @@ class Rewriter:
             area, self.clipped = area._replace(bottom=self._rows), True
         if not scope.whole_ranges and area.right == LAST_COLUMN and area.left < self._columns:
             area, self.clipped = area._replace(right=self._columns), True
-        return Piece(f"{'' if sheet == self._sheet else self._prefixes[sheet]}{area}", area.size > 1, True)
+        return Piece(
+            f"{'' if sheet == self._sheet else self._prefixes[sheet]}{area}", area.size > 1, True, area
+        )
 
     def _name(self, token: Token, scope: _Scope) -> Piece:
         key, names = token.text.lower(), self._workbook.names
@@ -139,7 +140,7 @@ class Rewriter:
                 argument,
                 scope.inner(
                     intersect=scope.intersect and (index in single or not name),
-                    whole_ranges=index == 0 and name in functions.MEASURE_RANGES and len(call.arguments) != 3,
+                    whole_ranges=index == 0 and name in functions.MEASURE_RANGES,
                 ),
             )
             for index, argument in enumerate(call.arguments)
@@ -154,8 +155,10 @@ class Rewriter:
         arguments = self._arguments(call, scope)
         listed = ",".join(argument.text for argument in arguments)
         if not name:
-            references = all(argument.reference for argument in arguments)
-            return Piece(listed if references else f"({listed})", any(a.array for a in arguments), references)
+            if len(arguments) == 1 and arguments[0].reference:
+                return arguments[0]
+            union = all(argument.reference for argument in arguments)
+            return Piece(listed if union else f"({listed})", any(a.array for a in arguments), union)
         if name.lower() in scope.variables or (None, name.lower()) in self._workbook.names:
             callee = self._name(Token("name", call.name), scope).text
             if name.lower() in scope.variables or callee.startswith("LAMBDA("):
@@ -170,7 +173,8 @@ class Rewriter:
             reference = name in ("OFFSET", "INDIRECT", "ANCHORARRAY") or (
                 name == "INDEX" and arguments[0].reference
             )
-            return Piece(self._function(name, arguments), array, reference)
+            as_reference = located(arguments) if name == "INDEX" and reference and not array else None
+            return Piece(self._function(name, arguments), array, reference, located=as_reference)
         items = {index: self._variable() for index in arrays}
         body = self._function(name, [Piece(items[i]) if i in items else a for i, a in enumerate(arguments)])
         return Piece(f"MAP({','.join(arrays.values())},LAMBDA({','.join(items.values())},{body}))", True)
@@ -178,9 +182,11 @@ class Rewriter:
     def _function(self, name: str, arguments: list[Piece]) -> str:
         if name in functions.RANDOM:
             self.complaints.add(f"{name} is held at its middle value")
-        if name in functions.STAND_INS and (text := functions.STAND_INS[name](arguments)):
+        if name in STAND_INS and (text := STAND_INS[name](arguments)):
             return text
         texts = [argument.text for argument in arguments]
+        if name in functions.TAKE_REFERENCES:
+            texts[0] = arguments[0].located or texts[0]
         if name == "SUBTOTAL" and texts[0].isdigit() and any(s.filtered for s in self._workbook.sheets):
             texts[0] = str(100 + int(texts[0]) % 100)  # The engine knows hidden rows, but not filters.
         self.called.add(name)
@@ -214,9 +220,3 @@ class Rewriter:
 
 def _is_operator(item: Token | Call) -> bool:
     return isinstance(item, Token) and item.kind == "operator"
-
-
-def _between(start: str, end: str) -> Piece:
-    """`A1:INDEX(...)`, as the engine cannot take a range between computed cells."""
-    height, width = f"ROW({end})-ROW({start})+1", f"COLUMN({end})-COLUMN({start})+1"
-    return Piece(f"OFFSET({start},0,0,{height},{width})", True, True)

@@ -24,7 +24,7 @@ def extract(data: bytes) -> tuple[Element, list[str]]:
     root, views, problems = Element("document"), [], []
     with _opened(data) as pdf:
         for number, page in enumerate(pdf, 1):
-            view = View(*page.get_bbox(), page.get_rotation())
+            view = View._make((*page.get_bbox(), page.get_rotation()))
             width, height = (round(side, 2) for side in page.get_size())
             props = {
                 "width": width,

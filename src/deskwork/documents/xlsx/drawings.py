@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import accumulate
 
 from deskwork.documents.addresses import LAST_COLUMN, LAST_ROW, Area, address, split_sheet
-from deskwork.documents.drawing.geometry import Frame
+from deskwork.documents.drawing.geometry import BOX, Frame
 from deskwork.documents.drawing.shapes import ShapeReader
 from deskwork.documents.drawing.theme import Theme
 from deskwork.documents.formulas.syntax import Malformed, tokens
@@ -101,3 +101,5 @@ def _add_anchored(sheet: Element, anchor: Node, reader: ShapeReader, across: _Ru
             sheet, node, lambda own: Frame(x, y, right - x, bottom - y, *(own[4:] if own else ()))
         ):
             element.props |= {"anchor": address(top, left), "range": str(covered)}
+            # These hang on the default font's measurements.
+            element.implied |= {"x", "y", "range"} if fixed is None else {*BOX, "range"}

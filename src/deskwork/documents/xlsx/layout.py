@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from deskwork.documents.addresses import LAST_COLUMN, Area, address, column_letters
 from deskwork.documents.model import Props, present
-from deskwork.documents.package.nodes import Node, attribute, child, children, flag, number
+from deskwork.documents.package.nodes import Node, attribute, child, children, flag, local, number
 from deskwork.documents.xlsx.cells import StoredSheet
 from deskwork.documents.xlsx.styles import Styles
 
@@ -54,7 +54,7 @@ def sheet_props(sheet: StoredSheet, styles: Styles) -> Props:
             "protected": flag(child(root, "sheetProtection"), "sheet"),
             "tab_color": styles.color(child(root, "sheetPr/tabColor")),
         }
-        | _page_setup(root)
+        | (_page_setup(root) if local(root) == "worksheet" else {})
     )
 
 

@@ -150,5 +150,7 @@ def _add_cells(
             cell.text = values.as_text(cell.value)
         if position in formulas:
             cell.formula = formulas[position].text
+        elif position in computed:
+            cell.role = "spilled"
         if row in rows or column in columns or position in covered or code == ";;;":
             cell.hidden = True
