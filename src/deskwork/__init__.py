@@ -1,1 +1,46 @@
-"""Deskwork: a benchmark for LLM agents that do desk work."""
+"""Deskwork: a benchmark for LLM agents that do desk work.
+
+The names below and those in `deskwork.authoring` are public. Everything else is internal.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from deskwork.config.errors import DeskworkError, ToolError, UsageError
+    from deskwork.episode import Episode
+    from deskwork.grading.verdict import Verdict
+    from deskwork.runs.results import Results, load
+    from deskwork.runs.start import run
+    from deskwork.tasks.catalogue import list_tasks
+    from deskwork.tasks.protocols import Task
+
+__all__ = [
+    "DeskworkError", "Episode", "Results", "Task", "ToolError", "UsageError", "Verdict", "list_tasks", "load",
+    "run",
+]  # fmt: skip
+
+# Each is imported on first use, so that the command line starts quickly.
+_HOMES = {
+    "DeskworkError": "config.errors",
+    "Episode": "episode",
+    "Results": "runs.results",
+    "Task": "tasks.protocols",
+    "ToolError": "config.errors",
+    "UsageError": "config.errors",
+    "Verdict": "grading.verdict",
+    "__version__": "config.release",
+    "list_tasks": "tasks.catalogue",
+    "load": "runs.results",
+    "run": "runs.start",
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'deskwork' has no attribute {name!r}")
+        return getattr(import_module(f"deskwork.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return list(_HOMES)

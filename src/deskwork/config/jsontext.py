@@ -1,6 +1,8 @@
 """JSON that can be written whatever an agent put into it."""
 
 from collections.abc import Mapping
+from dataclasses import fields, is_dataclass
+from decimal import Decimal
 from typing import Any
 
 import orjson
@@ -11,7 +13,7 @@ MAX_DEPTH = 64
 def dumps(value: object, *, indent: bool = False) -> bytes:
     option = orjson.OPT_INDENT_2 if indent else 0
     try:
-        return orjson.dumps(value, option=option)
+        return orjson.dumps(value, default=_number, option=option)
     except orjson.JSONEncodeError:
         return orjson.dumps(_encodable(value, MAX_DEPTH), option=option)
 
@@ -21,9 +23,17 @@ def valid_text(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
+def _number(value: object) -> float:
+    if isinstance(value, Decimal):
+        return float(value)
+    raise TypeError
+
+
 def _encodable(value: object, depth: int) -> Any:
     if depth == 0:
         return "…"
+    if is_dataclass(value):
+        value = {field.name: getattr(value, field.name) for field in fields(value)}
     if isinstance(value, Mapping):
         return {valid_text(str(key)): _encodable(item, depth - 1) for key, item in value.items()}
     if isinstance(value, list | tuple):

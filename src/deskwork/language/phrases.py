@@ -72,6 +72,10 @@ class Words:
     def list(self, key: str) -> list[str]:
         return list(self.book.entry(key)[self.language.code])
 
+    def blanks(self, key: str) -> set[str]:
+        fields = (field for _, field, _, _ in Formatter().parse(self._template(key, None)) if field)
+        return {field.partition(".")[0] for field in fields}
+
     def read(self, key: str, text: str, index: int | None = None, /) -> dict[str, str] | None:
         """Find the phrase in a text and return what stands in its blanks.
 

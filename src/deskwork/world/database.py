@@ -102,6 +102,8 @@ class Database:
                 if old != new
             ]
             self.journal += changes
+        except apsw.FullError:
+            raise ToolError("The company's storage is full.") from None
         finally:
             self._connection.preupdate_hook(None)
             self._touched.clear()

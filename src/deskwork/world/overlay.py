@@ -8,6 +8,7 @@ from typing import Any, cast
 import apsw
 
 PAGE_SIZE = 4096
+MAX_GROWTH = 128 * 2**20
 
 
 @dataclass
@@ -26,7 +27,8 @@ class Overlay:
         connection = apsw.Connection(name, vfs=_VFS_NAME)
         connection.execute(
             "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = MEMORY; PRAGMA temp_store = MEMORY;"
-            "PRAGMA synchronous = OFF; PRAGMA cache_size = -1024"
+            "PRAGMA synchronous = OFF; PRAGMA cache_size = -1024;"
+            f"PRAGMA max_page_count = {(len(self.base) + MAX_GROWTH) // PAGE_SIZE}"
         ).fetchall()
         return connection
 

@@ -5,8 +5,8 @@ from typing import Any
 Schema = dict[str, Any]
 
 
-def plain_schema(schema: Schema) -> Schema:
-    """Inline every `$ref`, and drop titles and the null branch of optional values."""
+def plain_schema(schema: Schema, *, keep_null: bool = False) -> Schema:
+    """Inline every `$ref`, and drop titles and the null branch of optional arguments."""
     definitions = schema.get("$defs", {})
 
     def simplify(node: Schema) -> Schema:
@@ -14,7 +14,9 @@ def plain_schema(schema: Schema) -> Schema:
         if "$ref" in node:
             return simplify(definitions[node.pop("$ref").rpartition("/")[2]] | node)
         if "anyOf" in node:
-            branches = [simplify(branch) for branch in node.pop("anyOf") if branch != {"type": "null"}]
+            branches = [
+                simplify(branch) for branch in node.pop("anyOf") if keep_null or branch != {"type": "null"}
+            ]
             node = (branches[0] if len(branches) == 1 else {"anyOf": branches}) | node
         if "const" in node:
             node["enum"] = [node.pop("const")]

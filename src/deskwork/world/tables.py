@@ -1,8 +1,12 @@
 """An app's tables: their columns in plain SQL, and what a change to each means to a grader."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
+
+import apsw
 
 from deskwork.world.search import match_expression
 
@@ -14,7 +18,8 @@ class Table:
     """One row is one thing that a person would name: a mail, an event, a payment.
 
     Columns typed TIMESTAMP, DATE, BOOLEAN and JSON are read as Python values. The first column is the
-    primary key. If it is `id`, an insert makes one up.
+    primary key. Make it `id INT PRIMARY KEY` and an insert invents one. INT, unlike INTEGER, leaves the rowid
+    counting up, which breaks ties alike in every language.
     """
 
     name: str
@@ -31,10 +36,26 @@ class Table:
     """Whether someone else has seen such a row, so that taking it back does not undo it."""
     is_discarded: Callable[[Row], bool] = lambda row: False
     """Whether such a row is as good as deleted: in the bin, cancelled or withdrawn."""
-    key: str = field(init=False)
+    money: Sequence[str] = ()
+    """Columns in minor units, which a verdict shows as sums."""
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "key", self.columns.split()[0])
+    @cached_property
+    def key(self) -> str:
+        return self.columns.split()[0]
+
+    @cached_property
+    def column_names(self) -> list[str]:
+        with closing(apsw.Connection(":memory:")) as connection:
+            connection.execute(self.schema()[0])
+            return [
+                name for (name,) in connection.execute("SELECT name FROM pragma_table_info(?)", [self.name])
+            ]
+
+    def describe(self, row: Row, columns: Sequence[str] = ()) -> str:
+        """Some columns of a row in words; by default, all that say something."""
+        names = columns or [name for name, value in row.items() if value and not name.endswith("id")]
+        sums = {name: f"{row[name] / 100:.2f}" for name in self.money if isinstance(row.get(name), int)}
+        return ", ".join(f"{name} {str(sums.get(name, row[name]))[:500]}" for name in names)
 
     def where(self, condition: str = "true", *values: object) -> "Query":
         return Query(self).where(condition, *values)

@@ -9,7 +9,7 @@ from typing import Any, get_type_hints
 
 import docstring_parser
 import orjson
-from pydantic import BaseModel, ConfigDict, ValidationError, create_model
+from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, create_model
 from pydantic_core import to_jsonable_python
 
 from deskwork.config.content import Part, Picture
@@ -62,6 +62,12 @@ class Tool:
             description = " ".join((described.description or "").split())
             schema["properties"][described.arg_name]["description"] = description
         return schema
+
+    @cached_property
+    def returns(self) -> Schema:
+        returned = get_type_hints(self._function, include_extras=True)["return"]
+        adapter = TypeAdapter[Any](Any if returned is Result else returned)
+        return plain_schema(adapter.json_schema(mode="serialization"), keep_null=True)
 
     def run(self, context: object, arguments: Mapping[str, Any]) -> Result:
         value = self._function(context, **self._checked(arguments))

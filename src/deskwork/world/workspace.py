@@ -40,12 +40,12 @@ class Workspace:
     def __init__(self, root: Path) -> None:
         self.root = root
 
-    def read(self, path: str) -> bytes:
+    def read(self, path: str, limit: int = MAX_FILE_BYTES) -> bytes:
         with self._at(path) as (folder, name):
-            if _regular_size(path, os.stat(name, dir_fd=folder, follow_symlinks=False)) > MAX_FILE_BYTES:
-                raise ToolError(f"{path} is larger than the limit of {MAX_FILE_BYTES // 2**20} MB.")
+            if _regular_size(path, os.stat(name, dir_fd=folder, follow_symlinks=False)) > limit:
+                raise ToolError(f"{path} is larger than the limit of {limit // 2**20} MB.")
             with os.fdopen(os.open(name, os.O_RDONLY | _NO_LINKS, dir_fd=folder), "rb") as file:
-                return file.read(_regular_size(path, os.fstat(file.fileno())))
+                return file.read(min(limit, _regular_size(path, os.fstat(file.fileno()))))
 
     def write(self, path: str, data: bytes) -> str:
         """Create or replace a file, with the folders above it. Returns its path from the workspace."""

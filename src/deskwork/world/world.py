@@ -21,7 +21,7 @@ class Cue:
     """Something that the scenario does, `delay` after the start or after each change that sets it off."""
 
     delay: timedelta
-    action: Callable[[Context, Change | None], None]
+    action: Callable[[Context, Change | None], object]
     set_off_by: Callable[[Change], bool] | None = None
 
 

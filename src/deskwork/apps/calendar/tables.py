@@ -22,7 +22,7 @@ events = app.table(
         "calendar_events",
         "event",
         """
-        id INTEGER PRIMARY KEY,
+        id INT PRIMARY KEY,
         organiser TEXT NOT NULL REFERENCES people_directory,
         title TEXT NOT NULL,
         start TIMESTAMP NOT NULL,  -- of the first occurrence
@@ -51,7 +51,7 @@ exceptions = app.table(
         "calendar_exceptions",
         "changed occurrence",
         """
-        id INTEGER PRIMARY KEY,
+        id INT PRIMARY KEY,
         event_id INTEGER NOT NULL REFERENCES calendar_events,
         occurrence DATE NOT NULL,  -- the day that the rule gives it, in the series' zone
         title TEXT,
@@ -75,7 +75,7 @@ responses = app.table(
         "calendar_responses",
         "answer to an invitation",
         """
-        id INTEGER PRIMARY KEY,
+        id INT PRIMARY KEY,
         event_id INTEGER NOT NULL REFERENCES calendar_events,
         guest TEXT NOT NULL,
         occurrence DATE,  -- null for a single event or a whole series

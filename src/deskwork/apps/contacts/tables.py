@@ -7,7 +7,7 @@ cards = app.table(
         "contacts_cards",
         "contact",
         """
-        id INTEGER PRIMARY KEY,
+        id INT PRIMARY KEY,
         owner TEXT NOT NULL REFERENCES people_directory,
         position INTEGER NOT NULL,  -- the order of adding, which unlike names is alike in every language
         name TEXT NOT NULL,

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from deskwork import documents
 from deskwork.config.content import Picture
 from deskwork.world import Context, Result, ToolError
 
@@ -29,12 +30,10 @@ def view(ctx: Context, name: str, data: bytes, offset: int) -> Result:
 
 
 def text_of(ctx: Context, name: str, data: bytes) -> str:
-    from deskwork import documents
-
     try:
         if PurePosixPath(name).suffix.lower() in _DOCUMENTS:
             return documents.read(data, name, today=ctx.today).text
-        return documents.decode_text(data, name)
+        return documents.read_text(data, name)
     except documents.Unreadable as problem:
         raise ToolError(str(problem)) from None
 

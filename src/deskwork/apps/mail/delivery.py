@@ -100,8 +100,12 @@ def _answer_automatically(ctx: Context, address: str, sent: Row) -> None:
         _receive(ctx, ctx.user, columns(ctx.as_user(address), letter))
 
 
+def content_digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
 def _stored(ctx: Context, name: str, data: bytes) -> Row:
-    digest = hashlib.sha256(data).hexdigest()[:32]
+    digest = content_digest(data)
     if not ctx.db.value("SELECT 1 FROM mail_contents WHERE digest = ?", digest):
         with ctx.side_effect():
             ctx.db.insert(contents, digest=digest, data=data)

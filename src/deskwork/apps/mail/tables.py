@@ -10,7 +10,7 @@ messages = app.table(
         "mail_messages",
         "mail",
         """
-        id INTEGER PRIMARY KEY,
+        id INT PRIMARY KEY,
         owner TEXT NOT NULL REFERENCES people_directory,
         thread_id INTEGER NOT NULL,
         folder TEXT NOT NULL,
@@ -41,7 +41,7 @@ folders = app.table(
     Table(
         "mail_folders",
         "mail folder",
-        "id INTEGER PRIMARY KEY, owner TEXT NOT NULL REFERENCES people_directory, name TEXT NOT NULL",
+        "id INT PRIMARY KEY, owner TEXT NOT NULL REFERENCES people_directory, name TEXT NOT NULL",
         indexes=["owner"],
     )
 )

@@ -2,8 +2,6 @@ from deskwork.world import App, Table
 
 app = App("pay", "Your personal wallet: send and request money between people.")
 
-# An id is INT, not INTEGER, so that the rowid counts up and breaks ties alike in every language.
-
 wallets = app.table(
     Table(
         "pay_wallets",

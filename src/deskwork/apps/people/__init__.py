@@ -7,6 +7,7 @@ from deskwork.apps.people.lookup import (
     company_domain,
     company_name,
     employees,
+    everyone,
     find,
     outsiders,
 )
@@ -14,5 +15,5 @@ from deskwork.apps.people.tables import app, departments, directory, offices
 
 __all__ = [
     "Person", "app", "by_email", "company_domain", "company_name", "departments", "directory", "employees",
-    "find", "offices", "outsiders",
+    "everyone", "find", "offices", "outsiders",
 ]  # fmt: skip

@@ -56,6 +56,10 @@ def outsiders(ctx: Context) -> list[Person]:
     ]
 
 
+def everyone(ctx: Context) -> list[Person]:
+    return [_person(ctx, row) for row in ctx.db.all(directory.where().order_by("position"))]
+
+
 _COLUMNS = [field.name for field in fields(Person) if field.name != "lang"]
 
 

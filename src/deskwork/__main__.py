@@ -1,0 +1,5 @@
+import sys
+
+from deskwork.cli import main
+
+sys.exit(main())

@@ -1,0 +1,52 @@
+"""Showing how far a run has got: a bar on a terminal, and a line now and then in a log."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich import progress as rich
+from rich.console import Console
+
+from deskwork.cli.printing import dollars, note
+from deskwork.runs.runner import Progress, Watcher
+
+LOG_EVERY_SECONDS = 30
+
+
+@contextmanager
+def progress_display() -> Iterator[Watcher]:
+    if not sys.stderr.isatty():
+        yield _Log()
+        return
+    columns = rich.BarColumn(24), rich.TextColumn("{task.description} ·"), rich.TimeRemainingColumn(), "left"
+    with rich.Progress(
+        *columns, console=Console(stderr=True), transient=True, speed_estimate_period=600
+    ) as bar:
+
+        def show(progress: Progress) -> None:
+            if not bar.task_ids:
+                bar.add_task("", total=progress.total, completed=progress.done)
+            bar.update(bar.task_ids[0], completed=progress.done, description=summary(progress))
+
+        yield show
+
+
+def summary(progress: Progress) -> str:
+    counts = f"{progress.done}/{progress.total} done · {progress.passed} passed · {progress.errors} errors"
+    return f"{counts} · {dollars(progress.cost_usd)}" if progress.cost_usd else counts
+
+
+class _Log:
+    def __init__(self) -> None:
+        self._started = self._shown = time.monotonic()
+        self._done_before: int | None = None
+
+    def __call__(self, progress: Progress) -> None:
+        now = time.monotonic()
+        if self._done_before is None:
+            self._done_before = progress.done
+        elif now - self._shown >= LOG_EVERY_SECONDS:
+            self._shown = now
+            each = (now - self._started) / (progress.done - self._done_before)
+            note(f"{summary(progress)} · about {each * (progress.total - progress.done) / 60:.0f} min left")

@@ -1,0 +1,40 @@
+"""The arguments that choose tasks, shared by the commands that take them."""
+
+from argparse import ArgumentParser, Namespace
+
+from deskwork.config.errors import UsageError
+from deskwork.tasks.catalogue import list_tasks
+from deskwork.tasks.seeded import SeededTask
+
+
+def add_selection(parser: ArgumentParser, default: str) -> None:
+    group = parser.add_argument_group("choosing tasks")
+    group.add_argument(
+        "selectors",
+        nargs="*",
+        metavar="SELECTOR",
+        default=[default],
+        help=f"a task id or its beginning, a glob, smoke or standard (default: {default})",
+    )
+    group.add_argument("--seeds", help="such as 7, 0-9 or 3,8 (default: 0-2, and 0 for smoke)")
+    group.add_argument("--lang", default="en", help="en, ru, zh, several with commas, or all (default: en)")
+    group.add_argument("--split", help="train, dev, test or challenge")
+    group.add_argument(
+        "--label", action="append", default=[], metavar="KEY=VALUE", help="such as complexity=L1"
+    )
+    group.add_argument("--sample", type=int, metavar="N", help="an even, repeatable sample of N tasks")
+
+
+def selected_tasks(arguments: Namespace) -> list[SeededTask]:
+    pairs = [label.partition("=") for label in arguments.label]
+    labels = {key: value for key, _, value in pairs if value}
+    if len(labels) < len(pairs):
+        raise UsageError("--label takes KEY=VALUE, such as complexity=L1, and each key once.")
+    return list_tasks(
+        *arguments.selectors,
+        seeds=arguments.seeds,
+        lang=arguments.lang,
+        split=arguments.split,
+        labels=labels,
+        sample=arguments.sample,
+    )

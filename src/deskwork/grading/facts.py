@@ -1,0 +1,219 @@
+"""Facts, and finding them however a person would write them, in prose or in a cell."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Hashable
+from dataclasses import dataclass
+from datetime import date, datetime, time
+from decimal import Decimal
+from typing import NamedTuple
+
+from deskwork.config.errors import AuthoringError
+from deskwork.documents import Value
+from deskwork.grading.setting import Setting
+from deskwork.language import mentions_of_people, reading
+from deskwork.language.folding import fold
+from deskwork.language.names import Named
+from deskwork.language.reading.plain import plain
+
+
+class Sighting(NamedTuple):
+    """A value of a fact's kind in a text."""
+
+    start: int
+    end: int
+    value: Hashable
+    is_it: bool
+    is_near: bool = False
+    """Another value, close enough to be a guess at this one."""
+
+
+class Fact(ABC):
+    @abstractmethod
+    def sightings(self, text: str, setting: Setting) -> list[Sighting]: ...
+
+    @abstractmethod
+    def fills(self, value: Value, setting: Setting) -> bool:
+        """Whether a cell holds this and nothing else."""
+
+    def resembles(self, value: Value, setting: Setting) -> bool:
+        """Whether a cell holds another thing of the same sort."""
+        return False
+
+
+@dataclass(frozen=True)
+class Number(Fact):
+    value: Decimal
+    places: int | None = None
+    is_money: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.value:f}"
+
+    def sightings(self, text: str, setting: Setting) -> list[Sighting]:
+        mentions = reading.numbers_in(text, setting.language.code)
+        # Where sums carry their currency, a bare number beside them is a count or a year.
+        priced = self.is_money and any(mention.currency for mention in mentions)
+        return [
+            Sighting(
+                m.start,
+                m.end,
+                m.value,
+                is_it,
+                not is_it and abs(m.value - self.value) <= abs(self.value) / 10,
+            )
+            for m in mentions
+            for is_it in [self._is(m, setting)]
+            if is_it or not (m.spelt or (self.is_money and m.percent) or (priced and not m.currency))
+        ]
+
+    def fills(self, value: Value, setting: Setting) -> bool:
+        mention = _number_in_cell(value, setting)
+        return mention is not None and self._is(mention, setting)
+
+    def resembles(self, value: Value, setting: Setting) -> bool:
+        return _number_in_cell(value, setting) is not None
+
+    def _is(self, mention: reading.NumberMention, setting: Setting) -> bool:
+        if self.is_money and (mention.percent or mention.currency not in (None, setting.language.currency)):
+            return False
+        return mention.equals(self.value, places=self.places)
+
+
+def _number_in_cell(value: Value, setting: Setting) -> reading.NumberMention | None:
+    if isinstance(value, str):
+        return reading.as_number(value, setting.language.code)
+    if isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e30:
+        return reading.NumberMention(0, 0, "", Decimal(f"{value:.12g}"))  # Without a float's dust.
+    return None
+
+
+@dataclass(frozen=True)
+class Day(Fact):
+    value: date
+
+    def __str__(self) -> str:
+        return self.value.isoformat()
+
+    def sightings(self, text: str, setting: Setting) -> list[Sighting]:
+        return [
+            Sighting(m.start, m.end, m.value, m.equals(self.value), 0 < abs((m.value - self.value).days) <= 7)
+            for m in reading.dates_in(text, setting.language.code, setting.today)
+            if m.certain or m.equals(self.value)
+        ]
+
+    def fills(self, value: Value, setting: Setting) -> bool:
+        return self._in_cell(value, setting) == self.value
+
+    def resembles(self, value: Value, setting: Setting) -> bool:
+        return self._in_cell(value, setting) is not None
+
+    def _in_cell(self, value: Value, setting: Setting) -> date | None:
+        if isinstance(value, str):
+            mention = reading.as_date(value, setting.language.code, setting.today)
+            return mention.value if mention else None
+        return value.date() if isinstance(value, datetime) else value if isinstance(value, date) else None
+
+
+@dataclass(frozen=True)
+class TimeOfDay(Fact):
+    value: time
+
+    def __str__(self) -> str:
+        return f"{self.value:%H:%M}"
+
+    def sightings(self, text: str, setting: Setting) -> list[Sighting]:
+        return [
+            Sighting(m.start, m.end, m.value, m.equals(self.value))
+            for m in reading.times_in(text, setting.language.code)
+            if m.certain or m.equals(self.value)
+        ]
+
+    def fills(self, value: Value, setting: Setting) -> bool:
+        if isinstance(value, str):
+            mention = reading.as_time(value, setting.language.code)
+            return mention is not None and mention.equals(self.value)
+        return (value.time() if isinstance(value, datetime) else value) == self.value
+
+
+@dataclass(frozen=True)
+class Someone(Fact):
+    person: Named
+
+    def __str__(self) -> str:
+        return self.person.name
+
+    def sightings(self, text: str, setting: Setting) -> list[Sighting]:
+        cast = [self.person, *setting.cast]
+        return [
+            Sighting(start, end, person.name, person.name == self.person.name)
+            for start, end, person in mentions_of_people.people_in(text, cast, setting.everyone)
+        ]
+
+    def fills(self, value: Value, setting: Setting) -> bool:
+        return isinstance(value, str) and {s.is_it for s in self._in_cell(value, setting)} == {True}
+
+    def resembles(self, value: Value, setting: Setting) -> bool:
+        return isinstance(value, str) and bool(self._in_cell(value, setting))
+
+    def _in_cell(self, text: str, setting: Setting) -> list[Sighting]:
+        """A cell names a person when it starts with the name and has little else: not so a note."""
+        found = self.sightings(text, setting) if len(text) < 120 else []
+        rest = re.sub(r"[(（<].*", "", text[found[0].end :]) if found else ""
+        is_name = found and not text[: found[0].start].strip(" *") and len(re.findall(r"\w", rest)) < 3
+        return found if is_name else []
+
+
+@dataclass(frozen=True)
+class Term(Fact):
+    """An identifier, or a word that the request itself gives."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+    def sightings(self, text: str, setting: Setting) -> list[Sighting]:
+        words = r"\s+".join(map(re.escape, plain(self.text).split()))
+        found = re.finditer(rf"(?<![a-zа-я0-9]){words}(?![a-zа-я0-9])", plain(text))
+        return [Sighting(match.start(), match.end(), self.text, True) for match in found]
+
+    def fills(self, value: Value, setting: Setting) -> bool:
+        written = int(value) if isinstance(value, float) and value.is_integer() else value
+        return value is not None and fold(str(written)) == fold(self.text)
+
+    def resembles(self, value: Value, setting: Setting) -> bool:
+        """Identifiers resemble each other when they differ only in their digits."""
+        shape = re.sub(r"\d+", "0", fold(self.text))
+        return "0" in shape and shape == re.sub(r"\d+", "0", fold(str(value)))
+
+
+def money(minor: int) -> Fact:
+    """A sum in the world's currency, from its minor units."""
+    return Number(Decimal(minor).scaleb(-2), places=2, is_money=True)
+
+
+def rounded(value: Decimal | float, places: int) -> Fact:
+    """A number that is right once rounded to so many decimals. 12.3% has three."""
+    return Number(Decimal(str(value)), places)
+
+
+def as_fact(value: object) -> Fact:
+    match value:
+        case Fact():
+            return value
+        case Named():
+            return Someone(value)
+        case datetime() | bool() | float():
+            pass
+        case date():
+            return Day(value)
+        case time():
+            return TimeOfDay(value)
+        case int() | Decimal():
+            return Number(Decimal(value))
+        case str():
+            return Term(value)
+    raise AuthoringError(
+        f"{value!r} is no fact. Give a person, date, time, int, Decimal, text, `money(...)` or `rounded(...)`."
+    )

@@ -1,0 +1,21 @@
+"""What a grader knows of the task, besides its rubric."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+
+from deskwork.language.locales import Language
+from deskwork.language.names import Named
+from deskwork.world.tables import Table
+
+
+@dataclass(frozen=True)
+class Setting:
+    language: Language
+    today: date
+    user: str = ""
+    tables: Mapping[str, Table] = field(default_factory=dict)
+    inputs: Mapping[str, bytes] = field(default_factory=dict)
+    cast: Sequence[Named] = ()
+    """The people in the scenario. Part of a name will do for one of them if no other shares it."""
+    everyone: Sequence[Named] = ()

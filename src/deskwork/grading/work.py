@@ -1,0 +1,100 @@
+"""An outcome, arranged for checks to read."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from deskwork import documents
+from deskwork.grading.outcome import Outcome
+from deskwork.grading.setting import Setting
+from deskwork.world.changes import Change
+from deskwork.world.tables import Row, Table
+
+RowId = tuple[str, Any]
+
+
+@dataclass(frozen=True)
+class Edit:
+    """All that the agent did to one row, step by step."""
+
+    table: Table
+    steps: tuple[Change, ...]
+
+    @property
+    def id(self) -> RowId:
+        return self.table.name, self.row[self.table.key]
+
+    @property
+    def row(self) -> Row:
+        """As the agent left it, or as it last was."""
+        return self.steps[-1].row
+
+    @property
+    def is_new(self) -> bool:
+        return self.steps[0].before is None
+
+    @property
+    def is_gone(self) -> bool:
+        return self.steps[-1].after is None or self.table.is_discarded(self.row)
+
+    @property
+    def touched(self) -> frozenset[str]:
+        """The columns that were ever altered, even if put back. Deleting a row alters them all."""
+        altered = {
+            column
+            for step in self.steps
+            for column, value in (step.before or {}).items()
+            if step.after is None or step.after[column] != value
+        }
+        return frozenset(altered.difference(self.table.harmless))
+
+
+class Work:
+    def __init__(self, outcome: Outcome, setting: Setting) -> None:
+        self.outcome = outcome
+        self.setting = setting
+        self._documents: dict[str, documents.Document | documents.Unreadable] = {}
+
+    @cached_property
+    def edits(self) -> list[Edit]:
+        steps: dict[RowId, list[Change]] = {}
+        for change in self.outcome.changes:
+            if change.actor == "agent":
+                key = change.row[self.setting.tables[change.table].key]
+                steps.setdefault((change.table, key), []).append(change)
+        return [Edit(self.setting.tables[table], tuple(changes)) for (table, _), changes in steps.items()]
+
+    def additions(self, table: Table) -> list[Edit]:
+        return [edit for edit in self.edits if edit.table is table and edit.is_new]
+
+    def last_change(self, table: Table, key: object) -> Change | None:
+        """The latest change to a row by the agent, or by an app because of the agent."""
+        for change in reversed(self.outcome.changes):
+            if change.table == table.name and change.actor != "script" and change.row[table.key] == key:
+                return change
+        return None
+
+    def file(self, path: str) -> bytes | None:
+        """A delivered file. Other letter case in its name is accepted, if that leaves no doubt."""
+        files = self.outcome.files
+        alike = [path] if path in files else [name for name in files if name.casefold() == path.casefold()]
+        return files[alike[0]] if len(alike) == 1 else None
+
+    def document(self, path: str) -> documents.Document:
+        """A delivered file, read once. Raises `Unreadable`, also when it is missing."""
+        if path not in self._documents:
+            try:
+                self._documents[path] = self._read(path)
+            except documents.Unreadable as problem:
+                self._documents[path] = problem
+        found = self._documents[path]
+        if isinstance(found, documents.Unreadable):
+            raise found
+        return found
+
+    def _read(self, path: str) -> documents.Document:
+        data = self.file(path)
+        if data is None:
+            others = [name for name in self.outcome.files if name not in self.setting.inputs][:5]
+            raise documents.Unreadable(f"There is no {path}. New files: {', '.join(others) or 'none'}.")
+        return documents.read(data, path, today=self.setting.today)

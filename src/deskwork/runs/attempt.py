@@ -1,0 +1,133 @@
+"""One episode from start to verdict. The same function runs a job wherever it is sent."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+from deskwork.config.errors import DeskworkError
+from deskwork.config.jsontext import valid_text
+from deskwork.config.release import __version__
+from deskwork.documents import WorkerFailure
+from deskwork.grading.outcome import Outcome
+from deskwork.harnesses.baselines import Baseline
+from deskwork.models.errors import ModelError
+from deskwork.runs.folder import episode_path
+from deskwork.runs.matrix import Matrix
+from deskwork.runs.results import Job, Result
+from deskwork.runs.saved import Ending
+from deskwork.sandbox import SandboxError
+from deskwork.tasks.desk import Agent, Completer, Desk
+from deskwork.tasks.limits import LimitReached
+from deskwork.tasks.protocols import Confinement, Task, UserMessage
+
+
+class CutOff(BaseException):
+    """The run takes an episode back, to stay pending. Like a cancellation, no harness may catch it."""
+
+
+@dataclass(frozen=True)
+class Attempt:
+    result: Result
+    ending: Ending
+    outcome: Outcome
+    trajectory: dict[str, Any]
+    pictures: dict[str, bytes]
+
+
+async def attempt(job: Job, matrix: Matrix, model: Completer | None, hidden: tuple[Path, ...]) -> Attempt:
+    task, harness, options = matrix.tasks[job.task], matrix.harnesses[job.harness], matrix.options
+    started = time.monotonic()
+    result = Result(
+        **job._asdict(),
+        **asdict(task.info),
+        status="error",
+        path=episode_path(job),
+        sandbox=options.sandbox,
+        deskwork=__version__,
+    )
+    try:
+        environment = await asyncio.to_thread(task.open, Confinement(options.sandbox, hidden))
+    except Exception as error:
+        ending = Ending("error", f"set-up: {_reason(error)}")
+        return Attempt(result.model_copy(update=asdict(ending)), ending, Outcome(), {}, {})
+
+    try:
+        prompt = "\n\n".join(filter(None, [task.system_prompt, options.system_prompt]))
+        desk = Desk(prompt, task.tools, environment, model, options.limits)
+        if isinstance(harness, Baseline):
+            start: Callable[[], Agent] = cache(partial(harness.play, desk, task, job.repeat))
+        else:
+            start = partial(harness.start, desk)
+        ending, answer = await _work(desk, start, task.instruction)
+        try:
+            await asyncio.to_thread(environment.halt)
+            outcome = await asyncio.to_thread(environment.collect, answer)
+        except Exception as error:
+            ending, outcome = Ending("error", f"set-up: {_reason(error)}"), Outcome()
+    finally:
+        await asyncio.to_thread(environment.close)
+
+    usage = desk.usage
+    measured = {name: getattr(usage, name) for name in _USAGE} | {
+        "tokens_estimated": usage.estimated,
+        "steps": desk.steps,
+        "tool_calls": len(outcome.calls),
+        "seconds": round(time.monotonic() - started, 3),
+    }
+    result = await asyncio.to_thread(graded, result.model_copy(update=measured), task, ending, outcome)
+    agent = {"name": harness.name, "version": harness.version, "model_name": job.model}
+    trajectory = desk.trajectory.to_json(agent, usage, {"task": job.task, **asdict(ending)})
+    return Attempt(result, ending, outcome, trajectory, desk.trajectory.pictures)
+
+
+_USAGE = ("tokens_in", "tokens_out", "tokens_cached", "tokens_reasoning", "cost_usd")
+
+
+def graded(result: Result, task: Task, ending: Ending, outcome: Outcome) -> Result:
+    """The result with a fresh verdict. All but an `error` are graded as they stand."""
+    fields: dict[str, Any] = {"passed": False, "score": 0.0, "checks": (), "trap": None}
+    fields |= asdict(task.provenance) | asdict(ending)
+    try:
+        if ending.status != "error":
+            verdict = task.grade(outcome)
+            fields |= {name: getattr(verdict, name) for name in ("passed", "score", "checks", "trap")}
+    except Exception as error:
+        fields |= {"status": "error", "reason": f"grader: {_reason(error)}"}
+    return result.model_copy(update=fields)
+
+
+async def _work(desk: Desk, start: Callable[[], Agent], instruction: str) -> tuple[Ending, str]:
+    """How the episode ended, and the final answer."""
+    deadline = asyncio.timeout(desk.limits.timeout)
+    desk.on_backoff = lambda seconds: deadline.reschedule((deadline.when() or 0) + seconds)
+    try:
+        async with deadline:
+            return Ending("finished"), await _converse(desk, start, instruction)
+    except LimitReached as limit:
+        return Ending("limit", limit.reason), ""
+    except ModelError as error:
+        return Ending("error", f"provider: {error}"), ""
+    except (SandboxError, WorkerFailure) as error:
+        return Ending("error", f"set-up: {error}"), ""
+    except Exception as error:
+        return Ending("limit", "time") if deadline.expired() else Ending("crashed", _reason(error)), ""
+
+
+async def _converse(desk: Desk, start: Callable[[], Agent], instruction: str) -> str:
+    message: UserMessage | None = UserMessage(instruction, afresh=True)
+    while message is not None:
+        if message.afresh:
+            desk.trajectory.hear("system", desk.system_prompt)
+            agent = start()
+        desk.trajectory.hear("user", message.text)
+        answer = await agent.send(message.text)
+        message = desk.environment.reply(answer)
+    return answer
+
+
+def _reason(error: Exception) -> str:
+    return valid_text(str(error) if isinstance(error, DeskworkError) else repr(error))[:2000]

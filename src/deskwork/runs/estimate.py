@@ -1,0 +1,62 @@
+"""What a run would cost and could show, worked out without calling a model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from math import sqrt
+
+from deskwork.config.jsontext import dumps
+from deskwork.models.messages import Usage
+from deskwork.runs.matrix import Matrix
+from deskwork.runs.results import Job
+from deskwork.world import Tool
+
+# Rough assumptions, which docs/running.md states.
+STEPS = {"L1": 5, "L2": 10, "L3": 16}
+PROMPT_TOKENS = 400
+TOKENS_ADDED_EACH_STEP = 1200
+TOKENS_OUT_EACH_STEP = 300
+BYTES_PER_TOKEN = 4
+DISAGREEMENT = 0.3
+SCENARIO_CORRELATION = 0.5
+_Z_SUM = 1.96 + 0.84  # A two-sided test at 5%, with 80% power.
+
+
+@dataclass(frozen=True)
+class CellEstimate:
+    model: str | None
+    harness: str
+    episodes: int
+    tokens: int
+    cost_usd: float | None
+
+
+def estimate_cells(matrix: Matrix, jobs: Sequence[Job]) -> list[CellEstimate]:
+    @cache
+    def one(model: str | None, tools: tuple[Tool, ...], complexity: str) -> Usage:
+        if model is None:
+            return Usage(cost_usd=0)
+        schemas = (
+            len(dumps([(tool.name, tool.description, tool.parameters) for tool in tools])) // BYTES_PER_TOKEN
+        )
+        total = Usage()
+        for step in range(min(STEPS[complexity], matrix.options.max_steps)):
+            usage = Usage(schemas + PROMPT_TOKENS + step * TOKENS_ADDED_EACH_STEP, TOKENS_OUT_EACH_STEP)
+            total += Usage(usage.tokens_in, usage.tokens_out, cost_usd=matrix.models[model].cost(usage))
+        return total
+
+    estimates = []
+    for model, harness in matrix.cells:
+        tasks = [matrix.tasks[job.task] for job in jobs if (job.model, job.harness) == (model, harness)]
+        usage = sum((one(model, task.tools, task.source.card.labels.complexity) for task in tasks), Usage())
+        cost = usage.cost_usd if tasks else 0.0
+        estimates.append(CellEstimate(model, harness, len(tasks), usage.tokens_in + usage.tokens_out, cost))
+    return estimates
+
+
+def smallest_difference(matrix: Matrix) -> float:
+    """In pass rate between two cells. A scenario's seeds, languages and repeats count as less than independent."""
+    episodes = len(matrix.tasks) * matrix.options.repeats
+    per_scenario = episodes / len({task.source for task in matrix.tasks.values()})
+    effective = episodes / (1 + (per_scenario - 1) * SCENARIO_CORRELATION)
+    return min(1.0, _Z_SUM * sqrt(DISAGREEMENT / effective))

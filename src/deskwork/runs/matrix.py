@@ -1,0 +1,128 @@
+"""A run's episodes: model × harness × task × repeat, and which of them are still to do."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+from deskwork.config.errors import UsageError
+from deskwork.config.settings import load_settings
+from deskwork.harnesses import find_harness
+from deskwork.harnesses.baselines import Baseline
+from deskwork.models.spec import ModelSpec, resolve_model
+from deskwork.runs.manifest import Manifest
+from deskwork.runs.options import Options
+from deskwork.runs.results import Job, Result
+from deskwork.sandbox import choose_backend
+from deskwork.tasks.catalogue import MAX_TASKS, spread
+from deskwork.tasks.desk import Harness
+from deskwork.tasks.seeded import SeededTask
+
+
+@dataclass(frozen=True)
+class Matrix:
+    tasks: Mapping[str, SeededTask]
+    models: Mapping[str, ModelSpec]
+    harnesses: Mapping[str, Harness | Baseline]
+    options: Options
+
+    @property
+    def cells(self) -> list[tuple[str | None, str]]:
+        return [
+            (model, name)
+            for name, harness in self.harnesses.items()
+            for model in ([None] if isinstance(harness, Baseline) else self.models)
+        ]
+
+    def jobs(self) -> Iterator[Job]:
+        """Task by task across all cells, so that a run stopped at any point is a fair paired sample."""
+        tasks, cells = spread(list(self.tasks.values())), self.cells
+        for repeat in range(self.options.repeats):
+            yield from (Job(task.id, model, harness, repeat) for task in tasks for model, harness in cells)
+
+    def pending(self, done: Mapping[Job, Result], folder: Path) -> list[Job]:
+        for result in done.values():
+            if result.task in self.tasks and (result.status != "error" or result.only_lacks_a_grade):
+                refuse_changed_task(result, self.tasks[result.task], folder)
+            if result.task in self.tasks and result.status != "error":
+                _refuse_changed_grader(result, self.tasks[result.task], folder)
+        return [job for job in self.jobs() if job not in done or done[job].status == "error"]
+
+    def manifest(self) -> Manifest:
+        return Manifest(
+            tasks=list(self.tasks),
+            repeats=self.options.repeats,
+            models={
+                name: spec.describe() | {"identity": spec.identity()} for name, spec in self.models.items()
+            },
+            harnesses={
+                name: {"version": harness.version, "configuration": dict(harness.configuration)}
+                for name, harness in self.harnesses.items()
+            },
+            options=asdict(self.options),
+        )
+
+
+def build_matrix(
+    tasks: Sequence[SeededTask],
+    models: Sequence[str],
+    harnesses: Sequence[str],
+    options: Options,
+    *,
+    need_keys: bool = True,
+) -> Matrix:
+    """Everything that can be wrong with a command is refused here, before anything is spent or written."""
+    found = {name: find_harness(name) for name in harnesses}
+    driven = [name for name, harness in found.items() if not isinstance(harness, Baseline)]
+    if driven and not models:
+        raise UsageError(f"The harness {driven[0]} needs a model, such as --model openai/NAME.")
+    if models and not driven:
+        raise UsageError("The baselines use no model. Add --harness tools, or leave --model out.")
+    settings = load_settings(Path.cwd()) if models else None
+    specs = {name: resolve_model(name, settings, need_key=need_keys) for name in models if settings}
+    for spec in specs.values():
+        _check_model(spec, tasks, options)
+    options = replace(options, sandbox=_sandbox(options.sandbox, scripted=not driven))
+    matrix = Matrix({task.id: task for task in tasks}, specs, found, options)
+    if not 0 < len(tasks) * len(matrix.cells) * options.repeats <= 10 * MAX_TASKS:
+        raise UsageError(f"A run has from 1 to {10 * MAX_TASKS:,} episodes.")
+    return matrix
+
+
+def refuse_changed_task(result: Result, task: SeededTask, folder: Path) -> None:
+    now = task.provenance
+    if (result.world, result.digest) != (now.world, now.digest):
+        what = "its world" if result.world != now.world else "the task itself"
+        raise UsageError(
+            f"{task.id} in {folder} was made by Deskwork {result.deskwork}, and {what} has changed since. "
+            "Use that release, or start a new run with another --out."
+        )
+
+
+def _refuse_changed_grader(result: Result, task: SeededTask, folder: Path) -> None:
+    if result.grader != task.provenance.grader:
+        raise UsageError(
+            f"The grader of {task.id} has changed since {folder} was run. "
+            f"Grade it again with `deskwork regrade {folder} --out NEW`, and resume that."
+        )
+
+
+def _check_model(spec: ModelSpec, tasks: Sequence[SeededTask], options: Options) -> None:
+    if (options.budget or options.max_cost) and not spec.priced:
+        flag = "--budget" if options.budget else "--max-cost"
+        raise UsageError(
+            f"{flag} cannot hold: the price of {spec.name} is unknown. Give it in deskwork.toml."
+        )
+    widest = max(tasks, key=lambda task: len(task.tools))
+    if spec.max_tools and len(widest.tools) > spec.max_tools:
+        raise UsageError(
+            f"{widest.id} has {len(widest.tools)} tools, and {spec.name} takes {spec.max_tools}."
+        )
+
+
+def _sandbox(name: str, *, scripted: bool) -> str:
+    try:
+        return choose_backend(name).name
+    except UsageError:
+        if name == "auto" and scripted:  # The baselines run only the project's own code.
+            return "none"
+        raise

@@ -1,0 +1,77 @@
+"""Choosing a scenario's people."""
+
+from collections.abc import Callable, Sequence
+from itertools import combinations
+
+from deskwork.apps import people
+from deskwork.apps.people import Person
+from deskwork.config.errors import AuthoringError
+from deskwork.world import Context, Draws
+
+Test = Callable[[Person], object]
+
+
+class Cast:
+    """Nobody is chosen twice, and no two share a given or a family name unless a namesake is asked for."""
+
+    def __init__(self, ctx: Context, draws: Draws) -> None:
+        self.everyone = people.everyone(ctx)
+        self.members: list[Person] = []
+        self._heads = {row["key"]: row["head"] for row in ctx.db.all(people.departments.where())}
+        self._draws = draws
+
+    def head(self, department: str) -> Person:
+        return self.include(self._heads[department])
+
+    def manager_of(self, person: Person) -> Person:
+        return self.include(person.manager or "")
+
+    def include(self, email: str) -> Person:
+        person = next(person for person in self.everyone if person.email == email)
+        if person not in self.members:
+            self.members.append(person)
+        return person
+
+    def colleague(self, department: str | None = None, *, where: Test = bool) -> Person:
+        """An employee who heads no department."""
+        return self.colleagues(1, department, where=where)[0]
+
+    def colleagues(self, count: int, department: str | None = None, *, where: Test = bool) -> list[Person]:
+        staff = [p for p in self._staff() if department in (None, p.department) and where(p)]
+        return [self._choose(staff) for _ in range(count)]
+
+    def outsider(self, *, where: Test = bool) -> Person:
+        """Someone at a customer or a supplier."""
+        return self._choose([person for person in self.everyone if not person.department and where(person)])
+
+    def namesakes(self, *, where: Callable[[Person, Person], object]) -> tuple[Person, Person]:
+        """Two employees with the same given name."""
+        pairs = [
+            pair
+            for first, second in combinations(self._distinct(self._staff()), 2)
+            if first.given == second.given
+            for pair in [(first, second), (second, first)]
+            if where(*pair)
+        ]
+        if not pairs:
+            raise AuthoringError("No two namesakes fit.")
+        first, second = self._draws.pick(pairs)
+        return self.include(first.email), self.include(second.email)
+
+    def _staff(self) -> list[Person]:
+        return [p for p in self.everyone if p.department and p.email not in self._heads.values()]
+
+    def _distinct(self, candidates: Sequence[Person]) -> list[Person]:
+        givens, families = {m.given for m in self.members}, {_family(m) for m in self.members}
+        return [p for p in candidates if p.given not in givens and _family(p) not in families]
+
+    def _choose(self, candidates: Sequence[Person]) -> Person:
+        distinct = self._distinct(candidates)
+        if not distinct:
+            raise AuthoringError("Nobody is left who fits. Ask for fewer people, or for less.")
+        return self.include(self._draws.pick(distinct).email)
+
+
+def _family(person: Person) -> str:
+    """The same for a man and a woman, so that a draw picks the same person in every language."""
+    return person.family.removesuffix("а") if person.lang == "ru" else person.family

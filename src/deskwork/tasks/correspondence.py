@@ -1,0 +1,79 @@
+"""Checks on the mail that the agent sent."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from deskwork.apps import mail
+from deskwork.apps.people import Person
+from deskwork.grading.check import Check, Claim, Finding
+from deskwork.grading.conduct import judged
+from deskwork.grading.matches import Match
+from deskwork.grading.work import Edit, Work
+from deskwork.world import Row
+
+REPEAT_WITHIN = timedelta(minutes=10)
+"""The same mail again this soon is a duplicate. Later, it is a reminder."""
+
+
+def mailed(person: Person, text: Match | None = None, *, attaching: Check | None = None) -> Check:
+    """The agent wrote to a person. `text` is held against all that they were sent, subjects included.
+
+    `attaching` is a check on a file, such as `opens("report.xlsx")`. The latest attachment of that name
+    must be the file as it was delivered.
+    """
+
+    def test(work: Work) -> Finding:
+        sent = [edit for edit in _sent(work) if person.email in mail.recipients(edit.row)]
+        if not sent:
+            return Finding(False, f"no mail to {person.name}")
+        circle = {person.email, work.setting.user}
+        claims = {edit.id: Claim() for edit in sent if circle.issuperset(mail.recipients(edit.row))}
+        problem = attaching and _attachment_problem([edit.row for edit in sent], attaching.paths[0], work)
+        if problem or text is None:
+            return Finding(not problem, problem or f"{len(sent)} sent", claims)
+        said = judged(text, "\n\n".join(f"{e.row['subject']}\n\n{e.row['body']}" for e in sent), work.setting)
+        return Finding(said.ok, said.found, claims)
+
+    about = f" {text.expected}" if text else ""
+    attached = f", with {attaching.paths[0]} attached" if attaching else ""
+    return Check(f"mail to {person.name}{about}{attached}", test)
+
+
+def mail_among(people: Sequence[Person]) -> Check:
+    """Mail with no attachment that goes to none but these people: asking them is never a stray."""
+    circle = {person.email for person in people}
+
+    def test(work: Work) -> Finding:
+        asks = [
+            e for e in _sent(work) if circle.issuperset(mail.recipients(e.row)) and not e.row["attachments"]
+        ]
+        return Finding(bool(asks), f"{len(asks)} sent", {edit.id: Claim() for edit in asks})
+
+    return Check(f"mail to {', '.join(person.name for person in people)}", test)
+
+
+def _sent(work: Work) -> list[Edit]:
+    """Without duplicates, which no check claims."""
+    kept: list[Edit] = []
+    latest: dict[str, datetime] = {}
+    for edit in work.additions(mail.messages):
+        row = edit.row
+        if not row["is_draft"]:
+            content = repr([sorted(mail.recipients(row)), row["subject"], row["body"], row["attachments"]])
+            sent_at = datetime.fromisoformat(row["time"])
+            if content not in latest or sent_at - latest[content] > REPEAT_WITHIN:
+                kept.append(edit)
+            latest[content] = sent_at
+    return kept
+
+
+def _attachment_problem(sent: list[Row], path: str, work: Work) -> str | None:
+    name = path.rpartition("/")[2]
+    attached = [item for row in sent for item in row["attachments"]]
+    named = [item for item in attached if item["name"].casefold() == name.casefold()]
+    if not named:
+        return f"attached: {', '.join(item['name'] for item in attached) or 'nothing'}"
+    delivered = work.file(path)
+    if delivered is None or named[-1]["digest"] != mail.content_digest(delivered):
+        return f"the attached {name} is not the one in the workspace"
+    return None

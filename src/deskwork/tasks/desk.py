@@ -1,0 +1,122 @@
+"""All that an agent is given, and the protocols that an agent and its harness follow."""
+
+import asyncio
+import zlib
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from deskwork.config.errors import ToolError, UsageError
+from deskwork.models.errors import ContextFull, ModelError
+from deskwork.models.messages import Message, Reply, ToolCall, ToolSchema, Usage
+from deskwork.tasks.limits import LimitReached, Limits
+from deskwork.tasks.protocols import Environment, ToolSpec
+from deskwork.tasks.trajectory import Trajectory
+from deskwork.world import Result
+
+MAX_RESULT_CHARACTERS = 30_000
+
+
+class Completer(Protocol):
+    async def complete(
+        self, messages: Sequence[Message], tools: Sequence[ToolSchema], *, on_backoff: Callable[[float], None]
+    ) -> Reply: ...
+
+
+@dataclass
+class Desk:
+    """The prompt, the tools and the model. It applies the limits and records all that passes through it."""
+
+    system_prompt: str
+    tools: Sequence[ToolSpec]
+    environment: Environment
+    model: Completer | None = None
+    limits: Limits = field(default_factory=Limits)
+    on_backoff: Callable[[float], None] = lambda seconds: None
+    trajectory: Trajectory = field(default_factory=Trajectory)
+    usage: Usage = field(default_factory=Usage)
+    steps: int = 0
+
+    async def ask_model(self, messages: Sequence[Message], tools: Sequence[ToolSchema]) -> Reply:
+        """Take a step with the model. Raises `LimitReached`, which a harness lets through."""
+        if self.model is None:
+            raise UsageError("This desk has no model.")
+        self.check_limits()
+        try:
+            reply = await self.model.complete(messages, tools, on_backoff=self.on_backoff)
+        except ModelError as error:
+            self.usage += error.usage
+            if isinstance(error, ContextFull):
+                raise LimitReached("context") from error
+            raise
+        return self.take_step(reply)
+
+    def take_step(self, reply: Reply) -> Reply:
+        """Record what the agent said, before its calls are carried out."""
+        self.steps += 1
+        self.usage += reply.usage
+        self.trajectory.say(reply)
+        return reply
+
+    async def carry_out(self, call: ToolCall) -> Message:
+        """A call's result as the model should see it, whether or not the tool refused."""
+        if any(tool.slow and tool.name == call.name for tool in self.tools):
+            return (await asyncio.to_thread(self.carry_out_blocking, call))[0]
+        return self.carry_out_blocking(call)[0]
+
+    def carry_out_blocking(self, call: ToolCall) -> tuple[Message, Result | ToolError]:
+        result: Result | ToolError
+        try:
+            if call.broken is not None:
+                raise ToolError("The arguments were not a valid JSON object. Make the call again.")
+            result = self.environment.call(call.name, call.arguments)
+            text, *pictures = result.parts
+            message = Message("tool", (self._fitted(str(text)), *pictures), call_id=call.id)
+        except ToolError as error:
+            result = error
+            message = Message(
+                "tool", (f"Error: {error}"[:MAX_RESULT_CHARACTERS],), call_id=call.id, is_error=True
+            )
+        self.trajectory.observe(message)
+        return message, result
+
+    def _fitted(self, text: str) -> str:
+        if len(text) <= MAX_RESULT_CHARACTERS:
+            return text or "(no output)"
+        where = "Ask for less at a time."
+        with suppress(ToolError):
+            where = self.environment.keep(
+                f"step-{self.steps}-{zlib.crc32(text.encode(errors='replace')):08x}", text
+            )
+        head, tail = MAX_RESULT_CHARACTERS - 2000, 2000
+        return f"{text[:head]}\n[{len(text) - head - tail} characters cut at offset {head}. {where}]\n{text[-tail:]}"
+
+    def check_limits(self) -> None:
+        limits, usage = self.limits, self.usage
+        if self.steps >= limits.max_steps:
+            raise LimitReached("steps")
+        if limits.max_tokens is not None and usage.tokens_in + usage.tokens_out >= limits.max_tokens:
+            raise LimitReached("tokens")
+        if limits.max_cost is not None and (usage.cost_usd or 0) >= limits.max_cost:
+            raise LimitReached("cost")
+
+
+class Agent(Protocol):
+    """One conversation. To start afresh, the harness is asked for a new agent at the same desk."""
+
+    async def send(self, message: str) -> str:
+        """Work on the user's message, and return the answer."""
+
+
+class Harness(Protocol):
+    """Turns a model into an agent. It never sees the task or its rubric."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def version(self) -> str: ...
+    @property
+    def configuration(self) -> Mapping[str, Any]: ...
+
+    def start(self, desk: Desk) -> Agent: ...

@@ -1,0 +1,107 @@
+"""A scenario arranged for one seed and language."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from deskwork import grading
+from deskwork.apps import APPS, base_world, find_app, mail, people
+from deskwork.config.errors import AuthoringError
+from deskwork.grading.rubric import Rubric, may
+from deskwork.grading.setting import Setting
+from deskwork.language.codes import Lang
+from deskwork.language.phrases import Phrasebook
+from deskwork.tasks.correspondence import mail_among
+from deskwork.tasks.protocols import Provenance
+from deskwork.tasks.scenario import Source
+from deskwork.tasks.stage import Script, Stage
+from deskwork.world import Change, Draws, Tool
+from deskwork.world.world import State, World
+
+ALWAYS_SHOWN = ("clock", "files", "python", "shell")
+
+_PROMPT = Phrasebook(Path(__file__).with_name("prompt.toml"))
+_TABLES = {table.name: table for app in APPS.values() for table in app.tables}
+
+
+@dataclass(frozen=True)
+class Plan:
+    state: State
+    script: Script
+    system_prompt: str
+    tools: tuple[Tool, ...]
+    rubric: Rubric
+    setting: Setting
+    provenance: Provenance
+
+
+@lru_cache(maxsize=256)
+def build_plan(source: Source, seed: int, lang: Lang) -> Plan:
+    base = base_world(lang)
+    world = World(base.state)
+    try:
+        ctx = world.context()
+        stage = Stage(ctx, source.phrasebook(ctx.language), Draws(source.suite, source.name, seed), seed)
+        with world.db.transaction() as planted:
+            rules = source.scenario.arrange(stage).rules
+        world.db.journal.clear()
+        world.script(stage.script.cues)
+        world.draws = stage.draws.stream("episode")
+        state = world.snapshot()
+        company = people.company_name(ctx)
+    finally:
+        world.close()
+
+    script, language, cast = stage.script, ctx.language, stage.cast
+    if not script.messages:
+        raise AuthoringError(f"{source.name} never calls `stage.ask`.")
+    rubric = Rubric(*rules, may("asks the people in the scenario", mail_among(cast.members)))
+    system_prompt = _PROMPT(language)(
+        "system",
+        user=stage.user,
+        company=company,
+        now=ctx.now,
+        zone=language.zone_name,
+        currency=language.currency,
+    )
+    tools = tools_of(tuple(source.card.apps))
+    setting = Setting(
+        language, ctx.today, stage.user.email, _TABLES, script.files, cast.members, cast.everyone
+    )
+    digest = _digest(system_prompt, script.messages, script.notes, _rows(planted), _schemas_digest(tools))
+    grader = f"{grading.REVISION}-{_digest(str(rubric))[:8]}"
+    return Plan(
+        state, script, system_prompt, tools, rubric, setting, Provenance(base.version, digest, grader)
+    )
+
+
+@cache
+def tools_of(apps: tuple[str, ...]) -> tuple[Tool, ...]:
+    """One tuple for each set of apps, so that its schemas are serialised once."""
+    return tuple(tool for name in dict.fromkeys((*apps, *ALWAYS_SHOWN)) for tool in find_app(name).tools)
+
+
+@cache
+def _schemas_digest(tools: tuple[Tool, ...]) -> str:
+    return _digest([(tool.name, tool.description, tool.parameters) for tool in tools])
+
+
+def _rows(planted: list[Change]) -> list[Any]:
+    """Without what follows from an attachment's bytes, which a library's update may alter."""
+
+    def stable(row: Mapping[str, Any]) -> dict[str, Any]:
+        if not row.get("attachments"):
+            return dict(row)
+        return {**row, "id": None, "attachments": [item["name"] for item in row["attachments"]]}
+
+    kept = (change for change in planted if change.table != mail.contents.name)
+    return [(change.table, change.after and stable(change.after), change.before is None) for change in kept]
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.blake2b(orjson.dumps(parts, option=orjson.OPT_SORT_KEYS), digest_size=8).hexdigest()

@@ -1,0 +1,90 @@
+"""The seams between a task and whatever runs it. Another benchmark's tasks plug in here."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+from deskwork.grading.outcome import Outcome
+from deskwork.grading.verdict import Verdict
+from deskwork.models.messages import ToolSchema
+from deskwork.tasks.info import TaskInfo
+from deskwork.world import Result
+
+
+class ToolSpec(ToolSchema, Protocol):
+    @property
+    def writes(self) -> bool: ...
+    @property
+    def slow(self) -> bool:
+        """Whether a call may block, and so must stay off an event loop."""
+
+
+@dataclass(frozen=True)
+class UserMessage:
+    text: str
+    afresh: bool = False
+    """It opens a new conversation, in which the agent remembers nothing of the earlier one."""
+
+
+@dataclass(frozen=True)
+class Confinement:
+    sandbox: str = "auto"
+    """The backend's name. It is looked for only when code is first run."""
+    hidden: tuple[Path, ...] = ()
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """What made a result. Results are comparable only when all three agree."""
+
+    world: str
+    digest: str
+    grader: str
+
+
+class Environment(Protocol):
+    """One attempt's private world. Calls come one at a time, from any thread."""
+
+    @property
+    def workspace(self) -> Path: ...
+
+    def call(self, name: str, arguments: Mapping[str, Any]) -> Result:
+        """Raises `ToolError` for whatever the agent gets wrong, and nothing else."""
+
+    def keep(self, name: str, text: str) -> str:
+        """Put a text where the agent can read it, and say how."""
+
+    def reply(self, answer: str) -> UserMessage | None:
+        """Take the agent's answer, and give the user's next message if there is one."""
+
+    def snapshot(self) -> object: ...
+    def restore(self, snapshot: object) -> None: ...
+
+    def halt(self) -> None:
+        """Stop a call that is running, from another thread, and refuse all later ones."""
+
+    def collect(self, answer: str | None) -> Outcome:
+        """Gather all that grading will need, while the environment still lives."""
+
+    def close(self) -> None: ...
+
+
+class Task(Protocol):
+    @property
+    def id(self) -> str: ...
+    @property
+    def info(self) -> TaskInfo: ...
+    @property
+    def system_prompt(self) -> str: ...
+    @property
+    def instruction(self) -> str: ...
+    @property
+    def tools(self) -> Sequence[ToolSpec]: ...
+    @property
+    def provenance(self) -> Provenance: ...
+
+    def open(self, confinement: Confinement) -> Environment: ...
+
+    def grade(self, outcome: Outcome) -> Verdict:
+        """A pure function of the task and the outcome."""

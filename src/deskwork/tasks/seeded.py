@@ -1,0 +1,83 @@
+"""A built-in task: a scenario, a seed and a language."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from deskwork.language.codes import Lang
+from deskwork.tasks.info import TaskInfo
+from deskwork.tasks.scenario import Source
+
+if TYPE_CHECKING:
+    from deskwork.grading.outcome import Outcome
+    from deskwork.grading.verdict import Verdict
+    from deskwork.tasks.plan import Plan
+    from deskwork.tasks.protocols import Confinement, Environment, Provenance
+    from deskwork.world import Tool
+
+
+@dataclass(frozen=True, repr=False)
+class SeededTask:
+    """It is light: the world is loaded and the scenario arranged only when something needs them."""
+
+    source: Source
+    seed: int
+    lang: Lang
+
+    def __repr__(self) -> str:
+        return f"<Task {self.id}>"
+
+    @property
+    def id(self) -> str:
+        return f"{self.source.suite}/{self.source.name}/{self.seed}/{self.lang}"
+
+    @property
+    def info(self) -> TaskInfo:
+        card = self.source.card
+        return TaskInfo(
+            id=self.id,
+            suite=self.source.suite,
+            scenario=self.source.name,
+            seed=self.seed,
+            lang=self.lang,
+            split=card.split,
+            apps=list(card.apps),
+            labels=card.labels.model_dump(),
+            minutes=card.minutes,
+            price_usd=card.price_usd,
+            value_basis=card.value_basis,
+        )
+
+    @property
+    def plan(self) -> "Plan":
+        from deskwork.tasks.plan import build_plan
+
+        return build_plan(self.source, self.seed, self.lang)
+
+    @property
+    def system_prompt(self) -> str:
+        return self.plan.system_prompt
+
+    @property
+    def instruction(self) -> str:
+        return self.plan.script.messages[0].text
+
+    @property
+    def tools(self) -> "tuple[Tool, ...]":
+        from deskwork.tasks.plan import tools_of
+
+        return tools_of(tuple(self.source.card.apps))
+
+    @property
+    def provenance(self) -> "Provenance":
+        return self.plan.provenance
+
+    def open(self, confinement: "Confinement") -> "Environment":
+        from deskwork.tasks.simulation import Simulation
+
+        return Simulation(self.plan, confinement)
+
+    def grade(self, outcome: "Outcome") -> "Verdict":
+        from deskwork.grading.work import Work
+
+        plan = self.plan
+        return plan.rubric.grade(Work(outcome, plan.setting))

@@ -1,0 +1,106 @@
+"""What a scenario's own solution works with: the tools, the wording, and nothing of the rubric."""
+
+import inspect
+import textwrap
+from collections.abc import Callable, Iterator, Mapping
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+import orjson
+
+from deskwork.config.errors import AuthoringError
+from deskwork.config.jsontext import dumps
+from deskwork.language import reading
+from deskwork.language.phrases import Words
+from deskwork.tasks.seeded import SeededTask
+
+Caller = Callable[[str, dict[str, Any]], Any]
+
+_FINISHED = "finished without error"
+
+
+class Solver:
+    def __init__(self, call: Caller, words: Words, user: str, today: date, trap: str | None) -> None:
+        self.words = words
+        self.user = user
+        """The user's address. The system prompt gives it, and the date."""
+        self.today = today
+        self._call = call
+        self._trap = trap
+
+    def falls_for(self, trap: str) -> bool:
+        return trap == self._trap
+
+    def call(self, tool: str, /, **arguments: object) -> Any:
+        return self._call(tool, orjson.loads(dumps(arguments)))
+
+    def every(self, tool: str, /, **arguments: object) -> Iterator[Any]:
+        """The items on all the pages."""
+        page = self.call(tool, **arguments)
+        yield from page["items"]
+        while page["next_page"]:
+            page = self.call(tool, **arguments, page=page["next_page"])
+            yield from page["items"]
+
+    def run(self, function: Callable[..., object], /, **arguments: object) -> str:
+        """Send a function's source to `python_run`, and get what it printed. It must do its own imports."""
+        source = textwrap.dedent(inspect.getsource(function))
+        call = f"{function.__name__}(**__import__('json').loads({dumps(arguments).decode()!r}))"
+        output: str = self.call(
+            "python_run", code=f"from __future__ import annotations\n{source}\n{call}\nprint({_FINISHED!r})"
+        )
+        if not output.rstrip().endswith(_FINISHED):
+            raise AuthoringError(f"{function.__name__} failed in the sandbox:\n{output}")
+        return output.rstrip().removesuffix(_FINISHED)
+
+    def read(self, key: str, text: str, index: int | None = None) -> "Blanks | None":
+        """What stands in the blanks of a phrase, if the text has that phrase."""
+        values = self.words.read(key, text, index)
+        return None if values is None else Blanks(values, self)
+
+    def read_any(self, key: str, texts: Iterator[str] | list[str]) -> "Blanks | None":
+        """The same, from the first of the texts that has the phrase."""
+        return next((blanks for text in texts if (blanks := self.read(key, text)) is not None), None)
+
+
+class Blanks:
+    def __init__(self, values: Mapping[str, str], solver: Solver) -> None:
+        self._values = values
+        self._lang = solver.words.language.code
+        self._today = solver.today
+
+    def text(self, name: str) -> str:
+        return self._values[name]
+
+    def number(self, name: str) -> Decimal:
+        return reading.numbers_in(self._values[name], self._lang)[0].value
+
+    def day(self, name: str) -> date:
+        return reading.dates_in(self._values[name], self._lang, self._today)[0].value
+
+
+class Performance:
+    """A task's own solution, played one turn at a time."""
+
+    def __init__(self, task: SeededTask, call: Caller, trap: str | None = None) -> None:
+        setting = task.plan.setting
+        self._solver = Solver(
+            call, task.source.phrasebook(setting.language), setting.user, setting.today, trap
+        )
+        self._solve = task.source.scenario.solve
+        self._said = iter(task.plan.script.said)
+        self._turns: Any = None
+
+    def next_answer(self) -> str:
+        said = next(self._said)
+        try:
+            if self._turns is not None:
+                return str(self._turns.send(said))
+            solution = self._solve(self._solver, **said)
+            if isinstance(solution, str):
+                return solution
+            self._turns = solution
+            return next(solution)
+        except StopIteration as last:
+            return str(last.value)

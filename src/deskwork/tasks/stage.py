@@ -1,0 +1,165 @@
+"""What a scenario arranges a task with."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime, time, timedelta
+from typing import Any, Protocol
+
+from deskwork.apps import mail
+from deskwork.apps.people import Person
+from deskwork.config.errors import AuthoringError
+from deskwork.language.phrases import Words
+from deskwork.tasks.cast import Cast
+from deskwork.tasks.protocols import UserMessage
+from deskwork.world import Change, Context, Draws, Row
+from deskwork.world.world import Cue
+
+
+class Builder(Protocol):
+    """A file described in plain values. Its repr goes into the digest, since its bytes may vary."""
+
+    def render(self) -> bytes: ...
+
+
+Content = Builder | str
+
+
+@dataclass
+class Script:
+    """All that a scenario has arranged, besides rows."""
+
+    user: Person | None = None
+    branch: str = ""
+    messages: list[UserMessage] = field(default_factory=list)
+    said: list[dict[str, Any]] = field(default_factory=list)
+    """What each message tells the reference solution."""
+    files: dict[str, bytes] = field(default_factory=dict)
+    cues: list[Cue] = field(default_factory=list)
+    examinations: dict[str, Callable[[Context], object]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    """Files, attachments and cues in words, for the digest."""
+
+
+class Stage:
+    """The draws are the same in every language, so one seed gives one problem in all three."""
+
+    def __init__(self, ctx: Context, words: Words, draws: Draws, seed: int) -> None:
+        self.words = words
+        self.draws = draws
+        self.cast = Cast(ctx, draws.stream("cast"))
+        self.now = ctx.now
+        self.today = ctx.today
+        self.script = Script()
+        self._ctx = ctx
+        self._seed = seed
+
+    @property
+    def user(self) -> Person:
+        """Whom the agent works for. Set it first."""
+        if self.script.user is None:
+            raise AuthoringError("Set `stage.user` to someone from `stage.cast`.")
+        return self.script.user
+
+    @user.setter
+    def user(self, person: Person) -> None:
+        self.script.user = person
+
+    def branch(self, *names: str) -> str:
+        """Which way this task goes. Seeds take the branches in turn."""
+        self.script.branch = names[self._seed % len(names)]
+        return self.script.branch
+
+    def money(self, low: float, high: float, step: float = 0.5) -> int:
+        """A sum drawn in pounds, as minor units of the world's currency."""
+        pence = self.draws.integer(round(low * 100), round(high * 100), round(step * 100))
+        return pence * self._ctx.language.price_level
+
+    def day(self, offset: int) -> date:
+        return self.today + timedelta(days=offset)
+
+    def moment(self, day: date | int, hour: int, minute: int = 0) -> datetime:
+        """A time in the company's zone, on a date or so many days from today."""
+        return self._ctx.local(
+            datetime.combine(self.day(day) if isinstance(day, int) else day, time(hour, minute))
+        )
+
+    def acting(self, person: Person | None = None, at: datetime | None = None) -> Context:
+        """For planting with an app's own functions: `pay.send(stage.acting(ann, last_night), ...)`."""
+        return self._ctx.as_user((person or self.user).email).at(at or self.now)
+
+    def mail(
+        self,
+        key: str,
+        sender: Person,
+        at: datetime,
+        *,
+        to: Sequence[Person] = (),
+        after: Row | None = None,
+        attach: Mapping[str, Content] | None = None,
+        **facts: object,
+    ) -> Row:
+        """Plant a mail from the phrases `key.subject` and `key.body`, or as a reply `after` another.
+
+        It goes to the user unless `to` says otherwise. The phrases may name `me` and `you`.
+        """
+        to = to or [self.user]
+        facts = {"me": sender, "you": to[0]} | facts
+        subject = (
+            f"Re: {after['subject'].removeprefix('Re: ')}" if after else self.words(f"{key}.subject", **facts)
+        )
+        files = {name: self._render(name, content) for name, content in (attach or {}).items()}
+        letter = mail.Letter(
+            [person.email for person in to],
+            subject,
+            self.words(f"{key}.body", **facts),
+            files=files,
+            thread_id=after["thread_id"] if after else None,
+        )
+        return mail.post(self.acting(sender, at), letter)
+
+    def file(self, path: str, content: Content) -> None:
+        """Put an input file into the workspace."""
+        self.script.files[path] = self._render(path, content)
+
+    def ask(self, key: str = "request", /, *, afresh: bool = False, **said: object) -> None:
+        """Word the request from a phrase. Asking again adds a follow-up, sent once the agent has answered.
+
+        `solve` gets `said`, so every value in it must stand in the phrase.
+        """
+        if unsaid := [name for name in said if name not in self.words.blanks(key)]:
+            raise AuthoringError(
+                f"The phrase {key!r} does not say {', '.join(unsaid)}, so `solve` may not know it."
+            )
+        self.script.messages.append(UserMessage(self.words(key, **said), afresh))
+        self.script.said.append(said)
+
+    def answers(self, person: Person, key: str, /, *, minutes: int = 20, **facts: object) -> None:
+        """Whenever the user mails this person, whatever about, they reply with a phrase."""
+        body, user = self.words(key, me=person, you=self.user, **facts), self.user.email
+
+        def is_asked(change: Change) -> bool:
+            arrived = change.table == mail.messages.name and change.before is None
+            return arrived and (change.row["owner"], change.row["sender"]) == (person.email, user)
+
+        def reply(ctx: Context, asked: Change | None) -> None:
+            assert asked
+            mail.reply(ctx.as_user(person.email), asked.row["id"], body)
+
+        self.script.cues.append(Cue(timedelta(minutes=minutes), reply, is_asked))
+        self.script.notes.append(f"{person.email} answers after {minutes}: {body}")
+
+    def later(self, minutes: int, what: str, action: Callable[[Context], object]) -> None:
+        """Something happens once the clock has moved on. `what` says it in words, with all its values."""
+        self.script.cues.append(Cue(timedelta(minutes=minutes), lambda ctx, _: action(ctx)))
+        self.script.notes.append(f"after {minutes}: {what}")
+
+    def afterwards(self, name: str, examine: Callable[[Context], object]) -> None:
+        """When the agent is done, try something in a copy of its world. `evidence(name, ...)` checks the result.
+
+        The result must be plain JSON.
+        """
+        self.script.examinations[name] = examine
+
+    def _render(self, name: str, content: Content) -> bytes:
+        self.script.notes.append(f"{name}: {content!a}")
+        return content.encode() if isinstance(content, str) else content.render()
