@@ -18,7 +18,7 @@ from deskwork.world import App
 from deskwork.world.base import Base, load_base
 
 # In the order in which their histories are written: an app may rely on those before it.
-_PACKAGES = ("people", "clock", "files", "mail", "calendar", "contacts", "pay", "hr")
+_PACKAGES = ("people", "clock", "files", "mail", "calendar", "contacts", "pay", "hr", "wiki")
 
 APPS: dict[str, App] = {
     app.name: app
