@@ -106,8 +106,8 @@ def _absences(ctx: Context, person: people.Person, hired_on: date) -> None:
         record_leave(that_morning, illness, illness + timedelta(ctx.draws.integer(0, 3)), kind="sick")
     if journey and person.department in TRAVELLERS:
         plan = {key: ctx.draws.pick(words.list(f"trips.{key}")) for key in ("destination", "purpose")}
-        period = journey + timedelta(1), journey + timedelta(ctx.draws.integer(1, 3))
-        absences.record(_asking(ctx, journey), trips, ctx.user, *period, "approved", **plan)
+        out, back = journey + timedelta(1), journey + timedelta(ctx.draws.integer(1, 3))
+        absences.record(_asking(ctx, journey), trips, ctx.user, out, back, "approved", **plan)
     if ctx.draws.chance(0.15):
         monday = FIRST_LATE_MONDAY + timedelta(weeks=ctx.draws.integer(0, 9))
         record_leave(_asking(ctx, ctx.today), monday, monday + timedelta(4))

@@ -54,7 +54,7 @@ def list_employees(
     page: PageNumber = 1,
     page_size: PageSize = 50,
 ) -> Page[Employee]:
-    """List employment records by personnel number: your own and your direct reports', or all if you are in HR.
+    """List employment records by personnel number: your own and your direct reports', or all for HR.
 
     `salary` is today's monthly pay for the `fraction` of full time worked. `terminated` means that a
     leaving date is set.

@@ -19,7 +19,7 @@ def list_ratings(
     page: PageNumber = 1,
     page_size: PageSize = 50,
 ) -> Page[Rating]:
-    """List yearly performance ratings, from 1 (poor) to 5 (outstanding), of those whose records you may see."""
+    """List yearly ratings, from 1 (poor) to 5 (outstanding), of those whose records you may see."""
     found = visible(ctx, ratings, employee, department).where_given("year = ?", year)
     order = "year DESC, (SELECT personnel_number FROM hr_employees WHERE email = employee)"
     return named_page(ctx, Rating, ctx.db.all(found.order_by(order)), page, page_size)

@@ -35,7 +35,7 @@ def move_page(
 
 @app.tool(writes=True)
 def archive_page(ctx: Context, page_id: Id) -> Heading:
-    """Archive a page and all below it. They can still be read, but not changed, and search leaves them out."""
+    """Archive a page and all below it. They can be read but not changed, and search leaves them out."""
     if visible_page(ctx, page_id)["is_archived"]:
         raise ToolError("This page is archived already.")
     page = ctx.db.update(pages, page_id, is_archived=True)
