@@ -7,12 +7,12 @@ from pydantic import BaseModel, Field
 from deskwork.apps import people
 from deskwork.apps.hr.tables import employees
 from deskwork.language.folding import fold
-from deskwork.world import Context, Line, Page, Row, Table, ToolError
+from deskwork.world import Context, Page, Row, Table, ToolError
 from deskwork.world.tables import Query
 
 M = TypeVar("M", bound=BaseModel)
 
-DepartmentName = Annotated[Line, Field(description="A key or name from hr_list_departments.")]
+DepartmentName = Annotated[str, Field(max_length=100, description="A key or name from hr_list_departments.")]
 Year = Annotated[int, Field(ge=2000, le=2100)]
 
 

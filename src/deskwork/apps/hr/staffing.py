@@ -21,7 +21,7 @@ Name = Annotated[str, Field(max_length=100, pattern=r"\S")]
 Grade = Annotated[int, Field(ge=1, le=8)]
 Fraction = Annotated[float, Field(ge=0.1, le=1, description="The share of full time worked.")]
 Allowance = Annotated[int, Field(ge=0, le=100, description="Working days of annual leave a year.")]
-Office = Annotated[Line, Field(description="main, second or east, or the office's city.")]
+Office = Annotated[str, Field(max_length=100, description="main, second or east, or the office's city.")]
 
 
 @app.tool(writes=True)

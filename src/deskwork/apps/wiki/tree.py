@@ -7,12 +7,12 @@ from pydantic import Field
 from deskwork.apps import people
 from deskwork.apps.wiki.tables import pages, spaces
 from deskwork.language.folding import fold
-from deskwork.world import Context, Line, Row, ToolError
+from deskwork.world import Context, Row, ToolError
 from deskwork.world.tables import Query
 
 MAX_DEPTH = 12
 
-SpaceKey = Annotated[Line, Field(description="A key from wiki_list_spaces, such as handbook.")]
+SpaceKey = Annotated[str, Field(max_length=100, description="A key from wiki_list_spaces, such as handbook.")]
 
 
 def open_spaces(ctx: Context) -> Query:
