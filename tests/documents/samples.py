@@ -28,7 +28,7 @@ from pptx.enum.shapes import MSO_CONNECTOR, MSO_SHAPE
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
-from deskwork.documents import read
+from deskwork.documents import Selector, read
 
 TODAY = date(2025, 3, 10)
 
@@ -41,6 +41,11 @@ def saved(file):
 
 def opened(file, suffix, **options):
     return read(file if isinstance(file, bytes) else saved(file), f"sample.{suffix}", today=TODAY, **options)
+
+
+def only(document, **conditions):
+    (element,) = Selector(**conditions).select(document)
+    return element
 
 
 def repacked(data, parts):

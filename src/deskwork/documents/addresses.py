@@ -7,6 +7,7 @@ from typing import NamedTuple
 LAST_ROW = 1_048_576
 LAST_COLUMN = 16_384
 
+_CELL = re.compile(r"\$?([A-Za-z]{1,3})\$?([0-9]{1,7})")
 _CORNER = re.compile(r"\$?([A-Za-z]{1,3})?\$?([0-9]{1,7})?")
 
 
@@ -53,6 +54,10 @@ class Area(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> "Area":
         """Reads `B2`, `$B$2:D9`, `B:D` or `2:9`, and raises ValueError for anything else."""
+        if cell := _CELL.fullmatch(text):
+            row, column = int(cell[2]), column_number(cell[1])
+            if 0 < row <= LAST_ROW and column <= LAST_COLUMN:
+                return cls(row, column, row, column)
         first, colon, last = text.partition(":")
         start, end = _CORNER.fullmatch(first), _CORNER.fullmatch(last or first)
         if not start or not end or not (any if colon else all)(start.groups()):

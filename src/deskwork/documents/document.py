@@ -70,8 +70,8 @@ def _gather_text(element: Element) -> str:
     """Gives each container the text of what is in it, and returns all that the element shows."""
     if not element.children:
         return "" if element.kind in _MARKS else element.text
-    passages = [(child, _gather_text(child)) for child in element.children]
-    shown = [(child, text) for child, text in passages if text and child.hidden == element.hidden]
+    passages = ((child, _gather_text(child)) for child in element.children)
+    shown = ((child, text) for child, text in passages if text and child.hidden == element.hidden)
     if element.kind in _GRIDS:
         rows = groupby(shown, lambda pair: pair[0].row if isinstance(pair[0], Cell) else pair[0])
         inside = "\n".join("\t".join(text for _, text in row) for _, row in rows)

@@ -2,6 +2,9 @@
 
 from deskwork.config.errors import DeskworkError
 
+#: What malformed content provokes in a parser. A failed import or a lack of memory is not the file's fault.
+DAMAGE = (ValueError, LookupError, ArithmeticError, SyntaxError, RecursionError, TypeError)
+
 
 class Unreadable(DeskworkError):
     """The file cannot be read. The message starts with its name and says why."""

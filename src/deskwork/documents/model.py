@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, time
 from typing import Any, NamedTuple
 
-from deskwork.documents.addresses import address
+from deskwork.documents.addresses import Area, address
 
 Value = str | float | int | bool | date | datetime | time | None
 Props = dict[str, Any]
+
+_NOTHING: frozenset[str] = frozenset()
 
 KINDS = frozenset(
     {"paragraph", "table", "cell", "sheet", "section", "slide", "layout", "page", "header", "footer", "note"}
@@ -71,7 +73,7 @@ class Element:
     children: list["Element"] = field(default_factory=list)
     spans: tuple[Span, ...] = ()
     #: Properties that the file leaves to the program that shows it, and that programs work out differently.
-    implied: frozenset[str] = field(default=frozenset(), kw_only=True)
+    implied: frozenset[str] = _NOTHING
 
     def add(
         self,
@@ -91,7 +93,9 @@ class Element:
         return child
 
     def add_cell(self, source: Source, row: int, column: int, props: Props) -> "Cell":
-        cell = Cell("cell", "", props, source, self.place, None, self.hidden, self, [], (), row, column)
+        cell = Cell(
+            "cell", "", props, source, self.place, None, self.hidden, self, [], (), _NOTHING, row, column
+        )
         self.children.append(cell)
         return cell
 
@@ -130,6 +134,11 @@ class Cell(Element):
 
     def __repr__(self) -> str:
         return f"<cell {self.address} {self.value!r}>"
+
+
+def span_props(area: Area) -> Props:
+    """Of a table's cell that covers this area."""
+    return {name: size for name, size in (("row_span", area.height), ("column_span", area.width)) if size > 1}
 
 
 def present(props: Mapping[str, Any]) -> Props:

@@ -1,5 +1,6 @@
 """The way in: bytes and a name become a document, or one clear refusal."""
 
+import gc
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import date
@@ -8,12 +9,9 @@ from pathlib import PurePosixPath
 from deskwork.config.errors import AuthoringError
 from deskwork.documents.addresses import Area, split_sheet
 from deskwork.documents.document import Document
-from deskwork.documents.errors import Flaw, Unreadable
+from deskwork.documents.errors import DAMAGE, Flaw, Unreadable
 from deskwork.documents.kinds import ZIP, check_signature, kind_of
 from deskwork.documents.model import Value
-
-# What malformed content provokes in a parser. A failed import or a lack of memory is not the file's fault.
-_DAMAGE = (ValueError, LookupError, ArithmeticError, SyntaxError, RecursionError, TypeError)
 
 
 def read(data: bytes, name: str, *, today: date, changed: Mapping[str, Value] | None = None) -> Document:
@@ -22,7 +20,7 @@ def read(data: bytes, name: str, *, today: date, changed: Mapping[str, Value] | 
     A workbook is recalculated as of `today`, after the cells in `changed` (`{"Sheet!B2": 5}`) are set.
     """
     inputs = {_input_cell(reference): value for reference, value in (changed or {}).items()}
-    with _blaming(name):
+    with _blaming(name), _collector_paused():
         kind = _checked_kind(data, name)
         if kind == "xlsx":
             from deskwork.documents.xlsx.workbook import read_workbook
@@ -97,10 +95,23 @@ def _input_cell(reference: str) -> tuple[str, int, int]:
 
 
 @contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A read keeps all that it makes, so looking for garbage would only add half to its time."""
+    running = gc.isenabled()
+    if running:
+        gc.disable()
+    try:
+        yield
+    finally:
+        if running:
+            gc.enable()
+
+
+@contextmanager
 def _blaming(name: str) -> Iterator[None]:
     try:
         yield
     except Flaw as flaw:
         raise Unreadable(f"{name} {flaw}.") from None
-    except _DAMAGE as error:
+    except DAMAGE as error:
         raise Unreadable(f"{name} is damaged: {str(error)[:200]}.") from error

@@ -16,13 +16,12 @@ _LOOK = frozenset(
 )
 # Bookkeeping, and properties that only repeat what is compared elsewhere.
 _IGNORED = frozenset(
-    {"id", "start_id", "end_id", "target_id", "linked", "section_break", "autofit"}
-    | {"placeholder", "words", "pixels", "format", "preview", "separator", "rows"}
+    {"id", "start_id", "end_id", "target_id", "to_id", "linked", "section_break", "autofit"}
+    | {"application", "label", "placeholder", "words", "pixels", "format", "preview", "separator", "rows"}
 )
 _IGNORED_FOR_KIND = {
     "slide": {"title", "layout", "width", "height"},
-    "layout": {"name"},
-    "table": {"columns"},
+    "table": {"columns", "merged"},
     "paragraph": _LOOK,
 }
 # Where a file is silent about these, each program chooses, and some write their choice down.
@@ -35,6 +34,8 @@ _AUTOMATIC = {
 # The text of the others is that of their children, or of the paragraph that they mark.
 _WITH_OWN_TEXT = frozenset({"axis", "bookmark", "hidden_text", "form_field", "name", "series"})
 _WITH_TEXT_WHEN_CHILDLESS = frozenset({"cell", "comment", "header", "footer", "shape"})
+# These change when what they point at is reworded or moved. While its id stays, the pointer is the same.
+_POINTERS = {"start_text": "start_id", "end_text": "end_id", "target_text": "target_id", "to_slide": "to_id"}
 _EAST_ASIAN = re.compile("[\u2e80-\u9fff\uac00-\ud7af\uff00-\uffef]")
 # A drawing on a sheet is sized by columns, whose widths depend on the fonts that a program has.
 _SHEET_DRAWING_TOLERANCE = 0.3
@@ -54,16 +55,20 @@ def changes(old: Element, new: Element) -> Changes:
         found |= {name: values for name, values in differing.items() if not _is_restated(name, old, new)}
     if found and old.kind == "paragraph" and any(map(_is_remark, old.ancestors())):
         return {name: values for name, values in found.items() if name == "text"}
-    return {name: values for name, values in found.items() if name not in old.implied}
+    return {name: values for name, values in found.items() if not _is_implied(name, old, new)}
 
 
 def typed_text(paragraph: Element) -> str:
+    if paragraph.role == "contents_entry":
+        return paragraph.text.rstrip("0123456789")
     return "".join(span.text for span in _typed_spans(paragraph)) if paragraph.spans else paragraph.text
 
 
 def _typed_spans(paragraph: Element) -> list[Span]:
     """Without page numbers and the like, which a program fills in anew."""
-    return [span for span in paragraph.spans if "field" not in span.props]
+    return [
+        span for span in paragraph.spans if "field" not in span.props or paragraph.role == "contents_entry"
+    ]
 
 
 def _is_remark(element: Element) -> bool:
@@ -137,23 +142,38 @@ def _compared_names(old: Element, new: Element) -> set[str]:
     return names
 
 
+def _is_implied(name: str, old: Element, new: Element) -> bool:
+    if name == "line_width" and new.props.get(name, 0) > 1:
+        return False  # Programs disagree on the theme's lines, but none makes one thick.
+    if old.kind == "cell" and old.place.slide and name.startswith("border"):
+        return name not in old.props  # The borders of a slide table's style are not read.
+    return name in old.implied and (old.kind != "cell" or name in new.implied)
+
+
+def _is_lost_by_libreoffice(name: str, old: Element, new: Element) -> bool:
+    """It drops a few things by itself, and on a sheet writes down the font that it fell back on."""
+    if not any("LibreOffice" in owner.props.get("application", "") for owner in new.ancestors()):
+        return False
+    if name == "font":
+        return _EAST_ASIAN.search(old.text + old.props.get(name, "")) is not None
+    losable = ("alt", "author", "style", "freeze") if old.place.sheet else ("alt",)
+    return name in losable and not new.props.get(name, "").strip()
+
+
 def _is_restated(name: str, old: Element, new: Element) -> bool:
     was, now = old.props, new.props
     if name == "fingerprint":
         return is_recompressed(was, now)
+    if (pointer := _POINTERS.get(name)) and pointer in was:
+        return bool(was[pointer] == now.get(pointer))
     if name in ("x", "y") and name in was and name in now:
         # A box that is fitted to its text keeps its middle or one of its edges.
         side = "width" if name == "x" else "height"
         marks = ((was[name] + was[side] * share, now[name] + now[side] * share) for share in (0.5, 1))
         return side in old.implied and any(same(name, *pair) for pair in marks)
-    if old.place.sheet is None:
-        return False
-    if name in ("width", "height"):
+    if name in ("width", "height") and old.place.sheet:
         return math.isclose(was.get(name, 0), now.get(name, 0), rel_tol=_SHEET_DRAWING_TOLERANCE)
-    # LibreOffice writes down the font that it fell back on, and drops authors and the styles of tables.
-    if name == "font":
-        return _EAST_ASIAN.search(old.text) is not None
-    return name in ("author", "style") and not now.get(name, "").strip()
+    return _is_lost_by_libreoffice(name, old, new)
 
 
 def _differing(old: Mapping[str, Any], new: Mapping[str, Any], names: Iterable[str]) -> Changes:

@@ -38,7 +38,7 @@ def _compare(old: Element, new: Element, moved: Changes) -> Iterator[Difference]
 
 
 def _families(parent: Element) -> defaultdict[str, list[Element]]:
-    families = defaultdict(list)
+    families: defaultdict[str, list[Element]] = defaultdict(list)
     for child in parent.children:
         if isinstance(child, Cell):
             families["cell"].append(child)
@@ -50,7 +50,7 @@ def _families(parent: Element) -> defaultdict[str, list[Element]]:
 
 
 def _is_filler(element: Element, parent: Element) -> bool:
-    """Things that show nothing, and that programs add and drop as they please."""
+    """Things that programs add and drop as they please."""
     if element.kind in ("header", "footer"):
         return element.hidden or (
             not element.text and all(_is_filler(part, element) for part in element.children)
@@ -58,7 +58,10 @@ def _is_filler(element: Element, parent: Element) -> bool:
     if element.kind == "paragraph":
         spacer = parent.kind == "document" and "section_break" not in element.props
         return not (spacer or element.text.strip() or element.children)
-    return False
+    # A layout is compared as the backdrop of each slide. The control is the frame around a table of contents.
+    return element.kind == "layout" or (
+        element.kind == "control" and element.props.get("type") == "docPartObj"
+    )
 
 
 def _compare_lists(old: Sequence[Element], new: Sequence[Element], *, ordered: bool) -> Iterator[Difference]:

@@ -10,7 +10,7 @@ from deskwork.documents.docx.sections import section_props
 from deskwork.documents.docx.styles import Regions, Styles
 from deskwork.documents.docx.tables import TableReader
 from deskwork.documents.errors import Flaw
-from deskwork.documents.model import Element, Place, Source, present
+from deskwork.documents.model import Element, Place, present
 from deskwork.documents.outline import place_under_headings
 from deskwork.documents.package.nodes import Node, child, children, chosen, content, descendants, local
 from deskwork.documents.package.parts import Package, Part
@@ -40,7 +40,7 @@ class _WordReader:
         if body is None:
             raise Flaw("has no body")
         props = present({"track_changes": is_on(child(self._settings, "trackRevisions"))})
-        root = Element("document", props=props, source=Source(self._main.name, 0))
+        root = self._main.package.document(props)
         flow = self._flow(self._main)
         for number, (setup, blocks) in enumerate(_sections(body), 1):
             root.place = Place(section=number)

@@ -89,7 +89,9 @@ def paragraph_props(holder: Node | None, theme: Theme) -> Props:
         elif tag == "numPr":
             props |= {f"_{local(item)}": whole(item) for item in node if local(item) in ("numId", "ilvl")}
         elif tag == "tabs":
-            props |= {f"_tab {length(tab, 'pos')}": value(tab) != "clear" and _tab(tab) for tab in node}
+            props |= {
+                f"_tab {length(tab, 'pos')}": value(tab) not in ("clear", "num") and _tab(tab) for tab in node
+            }
     return props
 
 

@@ -61,6 +61,8 @@ class Styles:
         )
         self._styles: dict[tuple[str | None, str], Style] = {}
         self._bases: dict[Regions, Style] = {}
+        #: What each part of a table's style states about cells, kept for the next table.
+        self.cell_looks: dict[Node | None, Props] = {}
 
     def chain(self, key: str | None, kind: str) -> list[Node]:
         """A style after all that it is based on. An unknown one is the default of its kind."""

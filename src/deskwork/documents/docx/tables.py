@@ -7,12 +7,13 @@ from deskwork.documents.docx.formatting import ALIGNMENTS, SIDES, borders, shadi
 from deskwork.documents.docx.markup import is_on, length, setting, unwrapped, value, whole
 from deskwork.documents.docx.styles import Regions, Styles
 from deskwork.documents.errors import Flaw
-from deskwork.documents.model import Cell, Element, Props, present
+from deskwork.documents.model import Cell, Element, Props, present, span_props
 from deskwork.documents.package.nodes import Node, child, children, first
 from deskwork.documents.package.parts import Part
 
 MAX_COLUMNS = 1000
 
+_PAINT = frozenset({"fill", *(f"border_{side}{suffix}" for side in SIDES for suffix in ("", "_color"))})
 _LOOK_BITS = {
     "firstRow": 0x20,
     "lastRow": 0x40,
@@ -26,7 +27,11 @@ _LOOK_BITS = {
 class TableReader:
     def __init__(self, node: Node, part: Part, styles: Styles) -> None:
         self._node, self._part, self._theme = node, part, styles.theme
+        self._cell_looks = styles.cell_looks
         self._chain = styles.chain(setting(node, "tblPr/tblStyle"), "table")
+        self._parts = [
+            (value(part, "type"), part) for style in self._chain for part in children(style, "tblStylePr")
+        ]
         self._holders = [child(owner, "tblPr") for owner in (*self._chain, node)]
         self._rows = list(unwrapped(node, "tr"))
         self._cells = list(self._lay_out())
@@ -46,8 +51,11 @@ class TableReader:
         table = parent.add("table", self._part.source(self._node), "", self._table_props())
         for node, area in self._cells:
             regions, inherited = self._inherit(area)
-            props = present(inherited | self._stated(child(node, "tcPr")))
+            stated = self._stated(child(node, "tcPr"))
+            props = present(inherited | stated) | span_props(area)
             cell = table.add_cell(self._part.source(node), area.top, area.left, props)
+            if self._parts:  # A style's bands and edges move when a row is added.
+                cell.implied = _PAINT - stated.keys() if stated else _PAINT
             self._track(cell, child(self._rows[area.top - 1], "trPr"))
             add_blocks(cell, node, regions)
 
@@ -112,7 +120,9 @@ class TableReader:
                     )
             regions = self._regions(area, *edges)
             for holder in (*self._holders, *(child(region, "tcPr") for region in regions)):
-                props |= self._stated(holder)
+                if holder not in self._cell_looks:
+                    self._cell_looks[holder] = self._stated(holder)
+                props |= self._cell_looks[holder]
             self._inherited[key] = regions, props
         return self._inherited[key]
 
@@ -132,11 +142,8 @@ class TableReader:
                 look["noHBand"] or ends["firstRow"] or ends["lastRow"]
             ),
         } | ends
-        parts = [part for style in self._chain for part in children(style, "tblStylePr")]
-        return (
-            *self._chain,
-            *(part for name in covering if covering[name] for part in parts if value(part, "type") == name),
-        )
+        parts = (part for name in covering if covering[name] for kind, part in self._parts if kind == name)
+        return (*self._chain, *parts)
 
     def _stated(self, holder: Node | None) -> Props:
         props = borders(child(holder, "tcBorders"), self._theme, SIDES)

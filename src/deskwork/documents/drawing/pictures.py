@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
     from deskwork.documents.package.parts import Part
 
-MAX_PIXELS = 30_000_000
+MAX_PIXELS = 16_000_000
 
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP")
 _PREVIEW = (8, 8)

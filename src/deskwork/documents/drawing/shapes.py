@@ -172,7 +172,9 @@ def _implied(element: Element, holders: list[Node | None]) -> frozenset[str]:
         names.add("line_width")
     if element.kind == "connector":  # It is its ends that count, and a glued end follows its shape.
         names |= BOX | {"flip_h", "flip_v"}
-    elif any(paragraph.text for paragraph in element.children):
+    elif not any(paragraph.text for paragraph in element.children):
+        names |= {"valign", "wrap"}
+    else:
         fitted = props.get("autofit") == "resize"
         if fitted:
             names.add("height")

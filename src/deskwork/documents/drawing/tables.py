@@ -6,14 +6,14 @@ from deskwork.documents.addresses import Area
 from deskwork.documents.drawing.paint import fill_color, fill_props, stated_fill
 from deskwork.documents.drawing.text import Layer, TextReader
 from deskwork.documents.drawing.theme import Theme
-from deskwork.documents.model import Element, Props, present
+from deskwork.documents.model import Element, Props, present, span_props
 from deskwork.documents.package.nodes import Node, attribute, child, children, content, flag, points
 from deskwork.documents.package.parts import Part
 
 ANCHORS = {"t": "top", "ctr": "middle", "b": "bottom"}
 
 _EDGES = {"top": "lnT", "bottom": "lnB", "left": "lnL", "right": "lnR"}
-_BORDERS = frozenset(f"border_{side}{suffix}" for side in _EDGES for suffix in ("", "_color"))
+
 # PowerPoint knows its default table style without a definition, and python-pptx writes none.
 _DEFAULT_STYLE = "{5C22544A-7EE6-4342-B048-85BDC9FD1C3A}"
 _STYLE_MARKUP = """<s xmlns="style">
@@ -45,10 +45,13 @@ def fill_table(
             if area.size > 1:
                 merged.append(str(area.overlap(Area(1, 1, len(rows), len(widths))) or area))
             regions = [child(style, name) for name in _regions(options, row, column, len(rows), len(widths))]
-            cell = table.add_cell(part.source(cell_node), row, column, _cell_props(cell_node, regions, theme))
+            cell = table.add_cell(
+                part.source(cell_node), row, column, _cell_props(cell_node, regions, theme) | span_props(area)
+            )
             looks = [_text_props(child(region, "tcTxStyle"), theme) for region in regions]
             text.add_paragraphs(cell, child(cell_node, "txBody"), [*base, *looks])
-            cell.implied = _BORDERS - cell.props.keys()  # A style's borders are not read.
+            if stated_fill([child(cell_node, "tcPr")]) is None:
+                cell.implied = frozenset({"fill"})
             for paragraph in cell.children if any("bold" in look for look in looks) else ():
                 paragraph.implied = frozenset({"bold"})
     table.implied = frozenset({"header_rows", "height"})

@@ -3,6 +3,7 @@
 import colorsys
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from deskwork.documents.package.nodes import Node, attribute, child, children, local
 from deskwork.documents.package.parts import Part
@@ -71,6 +72,7 @@ class Theme:
         return value.upper() if kind == "srgbClr" else None
 
 
+@lru_cache(maxsize=1024)
 def tinted(color: str, tint: float) -> str:
     """Excel's tint: towards white when positive, towards black when negative."""
     rgb = _changed(_rgb(color), "lumMod", 1 - abs(tint))

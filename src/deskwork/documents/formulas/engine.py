@@ -1,7 +1,9 @@
 """Builds an ironcalc model from bare cells and computes it."""
 
+import re
 from collections import defaultdict
-from functools import cache
+from functools import cache, partial
+from itertools import chain
 
 import ironcalc
 
@@ -18,6 +20,8 @@ _ENGINE_ERRORS = {
     "#N/IMPL!": ("#VALUE!", "the engine cannot compute this use of a function"),
     "#ERROR!": ("#NAME?", "the engine cannot understand the formula"),
 }
+_SEES_HIDDEN_ROWS = re.compile("SUBTOTAL|AGGREGATE", re.IGNORECASE)
+
 Problems = defaultdict[str, list[str]]
 
 
@@ -41,17 +45,26 @@ def _extent(positions: list[Position]) -> Position:
 
 def _compute(workbook: Workbook, extent: Position) -> tuple[Results, bool]:
     model = ironcalc.create("workbook")
-    model.rename_sheet(0, workbook.sheets[0].name)
-    for sheet in workbook.sheets[1:]:
-        model.add_sheet(sheet.name)
-    rewriter = Rewriter(workbook, *extent)
+    rewriter = Rewriter(workbook, _add_sheets(model, workbook), *extent)
     problems: Problems = defaultdict(list)
     for index, sheet in enumerate(workbook.sheets):
         _enter_constants(model, index, sheet)
         _enter_formulas(model, index, sheet, rewriter, problems)
+    _hide_rows(model, workbook)
     model.evaluate()
     values = _collect(model, workbook, problems)
     return Results(values, [_sentence(*problem) for problem in sorted(problems.items())]), rewriter.clipped
+
+
+def _add_sheets(model: ironcalc.Model, workbook: Workbook) -> list[str]:
+    """Returns the names that the engine knows them by: their own, for INDIRECT, unless it refuses one."""
+    for index, sheet in enumerate(workbook.sheets):
+        add = model.add_sheet if index else partial(model.rename_sheet, 0)
+        try:
+            add(sheet.name)
+        except ironcalc.WorkbookError:
+            add(f"unnamed sheet {index}")
+    return [properties["name"] for properties in model.get_worksheets_properties()]
 
 
 def _enter_constants(model: ironcalc.Model, index: int, sheet: Sheet) -> None:
@@ -64,8 +77,15 @@ def _enter_constants(model: ironcalc.Model, index: int, sheet: Sheet) -> None:
             model.update_cell_with_bool(index, row, column, value)
         else:
             model.update_cell_with_number(index, row, column, value)
-    for row in sorted(sheet.hidden_rows):
-        model.set_row_hidden(index, row, True)
+
+
+def _hide_rows(model: ironcalc.Model, workbook: Workbook) -> None:
+    """Each row costs more than the last, so it is done only for the functions that can tell."""
+    formulas = (formula.text for sheet in workbook.sheets for formula in sheet.formulas.values())
+    if any(_SEES_HIDDEN_ROWS.search(text) for text in chain(formulas, workbook.names.values())):
+        for index, sheet in enumerate(workbook.sheets):
+            for row in sorted(sheet.hidden_rows & {row for row, _ in chain(sheet.constants, sheet.formulas)}):
+                model.set_row_hidden(index, row, True)
 
 
 def _enter_formulas(

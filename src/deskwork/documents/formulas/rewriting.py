@@ -5,8 +5,9 @@ and a function that is given an array where it takes one value is mapped over th
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from itertools import count
+from types import MappingProxyType
+from typing import NamedTuple
 
 from deskwork.documents.addresses import LAST_COLUMN, LAST_ROW, Area, quote_sheet, split_sheet
 from deskwork.documents.formulas import functions, tables
@@ -18,12 +19,11 @@ from deskwork.documents.formulas.syntax import Call, Expression, Malformed, Toke
 _BAD_REFERENCE, _BAD_NAME = Piece("#REF!"), Piece("#NAME?")
 
 
-@dataclass(frozen=True, slots=True)
-class _Scope:
+class _Scope(NamedTuple):
     #: Where a plain formula's own result takes one value, a range means its cell in this row or column.
     intersect: bool = False
     whole_ranges: bool = False
-    variables: Mapping[str, Piece] = field(default_factory=dict)
+    variables: Mapping[str, Piece] = MappingProxyType({})
     open_names: frozenset[str] = frozenset()
 
     def inner(self, *, intersect: bool = False, whole_ranges: bool = False) -> "_Scope":
@@ -31,11 +31,11 @@ class _Scope:
 
 
 class Rewriter:
-    def __init__(self, workbook: Workbook, rows: int, columns: int) -> None:
+    def __init__(self, workbook: Workbook, engine_names: list[str], rows: int, columns: int) -> None:
         self._workbook = workbook
         self._rows, self._columns = rows, columns
         self._indexes = {sheet.name.lower(): index for index, sheet in enumerate(workbook.sheets)}
-        self._prefixes = [f"{quote_sheet(sheet.name)}!" for sheet in workbook.sheets]
+        self._prefixes = [f"{quote_sheet(name)}!" for name in engine_names]
         self._sheet = self._row = self._column = 0
         self._serials = count()
         #: Whether any range has been cut to the rows and columns in use.
@@ -49,7 +49,7 @@ class Rewriter:
         self._serials, self.called, self.complaints = count(), set(), set()
         try:
             return self._expression(parse(formula), _Scope(intersect=not array))
-        except (Malformed, RecursionError):
+        except (Malformed, RecursionError, IndexError):
             self.complaints.add("the formula is malformed")
             return _BAD_NAME
 
@@ -66,7 +66,7 @@ class Rewriter:
                 pieces.append(Piece(f"({','.join(p.text for p in self._arguments(item, scope.inner()))})"))
             else:
                 pieces.append(self._operand(item, scope))
-        text = "".join((":" in marks and piece.located) or piece.text for piece in pieces)
+        text = "".join(_as_range_end(piece) if ":" in marks else piece.text for piece in pieces)
         array = bool(marks & {":", "#"}) or ("@" not in marks and any(piece.array for piece in pieces))
         return Piece(text, array, marks in ({":"}, {"#"}))
 
@@ -111,10 +111,10 @@ class Rewriter:
             area = area._replace(top=self._row, bottom=self._row)
         elif scope.intersect and area.height == 1 and area.left <= self._column <= area.right:
             area = area._replace(left=self._column, right=self._column)
-        if not scope.whole_ranges and area.bottom == LAST_ROW and area.top < self._rows:
-            area, self.clipped = area._replace(bottom=self._rows), True
-        if not scope.whole_ranges and area.right == LAST_COLUMN and area.left < self._columns:
-            area, self.clipped = area._replace(right=self._columns), True
+        if not scope.whole_ranges and area.bottom == LAST_ROW:
+            area, self.clipped = area._replace(bottom=max(self._rows, area.top)), True
+        if not scope.whole_ranges and area.right == LAST_COLUMN:
+            area, self.clipped = area._replace(right=max(self._columns, area.left)), True
         return Piece(
             f"{'' if sheet == self._sheet else self._prefixes[sheet]}{area}", area.size > 1, True, area
         )
@@ -216,6 +216,13 @@ class Rewriter:
 
     def _variable(self) -> str:
         return f"value__{next(self._serials)}"
+
+
+def _as_range_end(piece: Piece) -> str:
+    """The engine cannot parse `Sheet!A1:INDEX(...)`, but takes a range between two calls to OFFSET."""
+    if piece.area:
+        return f"OFFSET({piece.text},0,0,{piece.area.height},{piece.area.width})"
+    return piece.located or piece.text
 
 
 def _is_operator(item: Token | Call) -> bool:

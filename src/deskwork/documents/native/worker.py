@@ -1,6 +1,7 @@
 """The worker's side: sets its own limits, then answers jobs until its parent goes."""
 
 import fcntl
+import gc
 import os
 import pickle
 import pkgutil
@@ -13,7 +14,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import BinaryIO
 
-from deskwork.documents.errors import Flaw
+from deskwork.documents.errors import DAMAGE, Flaw
 
 MEMORY_BYTES = 1000 * 2**20
 # The engine recurses once for each link in a chain of formulas.
@@ -32,6 +33,7 @@ def main() -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Native code may print.
+    gc.set_threshold(500_000)  # A job keeps nearly all that it makes.
     threading.stack_size(STACK_BYTES)
     threading.Thread(target=_serve, args=(sys.stdin.buffer, answers)).start()
 
@@ -64,6 +66,8 @@ def _run(job: Callable[..., object], jobs: BinaryIO, seconds: float) -> tuple[st
         return "flaw", str(flaw)
     except (MemoryError, RecursionError):
         return "exhausted", None
+    except DAMAGE as error:
+        return "flaw", f"is damaged: {str(error)[:200]}"
     except Exception:
         raise  # Our own bug: the worker ends, and the parent reports the traceback.
     except BaseException:  # A Rust panic.

@@ -10,15 +10,15 @@ from lxml import etree
 
 from deskwork.documents.errors import Flaw
 from deskwork.documents.kinds import DESCRIPTIONS
-from deskwork.documents.model import Source
+from deskwork.documents.model import Element, Props, Source, present
 from deskwork.documents.package.archive import unpack
-from deskwork.documents.package.nodes import RELATIONSHIPS, Node, children
+from deskwork.documents.package.nodes import RELATIONSHIPS, Node, child, children, content
 
 T = TypeVar("T")
 
 MAX_TREE_NODES = 3_000_000
-MAX_ELEMENTS = 200_000
-MAX_DECODED_PIXELS = 100_000_000
+MAX_ELEMENTS, FREE_ELEMENTS, PACKED_BYTES_PER_ELEMENT = 400_000, 60_000, 2
+MAX_DECODED_PIXELS = 60_000_000
 
 _ROOTS = {b"workbook": "xlsx", b"document": "docx", b"presentation": "pptx"}
 _FIRST_TAG = re.compile(rb"<(?:[\w.-]+:)?(\w+)")
@@ -37,6 +37,7 @@ class Package:
         self._names = {unquote(name).lower(): name for name in self.contents}
         self._parts: dict[str, Part] = {}
         self._nodes = self._elements = 0
+        self._max_elements = min(MAX_ELEMENTS, FREE_ELEMENTS + len(data) // PACKED_BYTES_PER_ELEMENT)
         self.pixels_left = MAX_DECODED_PIXELS
         main = Part(self, "").related("officeDocument")
         tag = main and _FIRST_TAG.search(main.data[:4096].replace(b"\0", b""))
@@ -54,6 +55,13 @@ class Package:
             self._parts[stored] = Part(self, stored)
         return None if stored is None else self._parts[stored]
 
+    def document(self, props: Props) -> Element:
+        """The element that all others go under."""
+        application = content(child(Part(self, "").related_root("extended-properties"), "Application"))
+        return Element(
+            "document", "", present(props | {"application": application}), Source(self.main.name, 0)
+        )
+
     def count_nodes(self, markup: bytes) -> None:
         """Accounts for markup that stays in memory as a tree."""
         self._nodes += markup.count(b"<") - markup.count(b"</") + markup.count(b"=")
@@ -63,8 +71,8 @@ class Package:
     def count_elements(self, count: int = 1) -> None:
         """Accounts for what is built, since one part may be shown many times over."""
         self._elements += count
-        if self._elements > MAX_ELEMENTS:
-            raise Flaw(f"holds more than {MAX_ELEMENTS:,} elements")
+        if self._elements > self._max_elements:
+            raise Flaw(f"holds more than {self._max_elements:,} elements")
 
 
 class Part:

@@ -31,7 +31,7 @@ class LineReader:
         self._page, self._view = page.get_textpage(), view
         self._handle = self._page.raw
         self._looks: dict[bytes, Props | None] = {}
-        self._rectangle = raw.FS_RECTF()
+        self._corners = raw.FS_RECTF(), raw.FS_RECTF()
 
     def add_lines(self, parent: Element) -> None:
         count, text = self._page.count_chars(), self._page.get_text_range()
@@ -43,30 +43,33 @@ class LineReader:
             self._add_line(parent, text, *line.span())
 
     def _add_line(self, parent: Element, text: str, start: int, end: int) -> None:
-        runs, boxes, words, unseen = [], [], [], ""
+        runs, boxes, unseen = [], [], ""
+        # Calls into pdfium are most of the cost, and most lines are drawn in one go.
+        look = self._look(start)
+        uniform = self._look(end - 1) is look
         for word in _WORD.finditer(text, start, end):
-            look, box = (
-                self._look(word.start()),
-                _around([self._box(word.start()), self._box(word.end(1) - 1)]),
-            )
+            look, box = look if uniform else self._look(word.start()), self._box(*word.span(1))
             if look is None or not self._view.shows(*box):
                 unseen += _readable(word[0])
-                continue
-            place = self._view.box(*box)
-            runs.append(Span(_readable(word[0]), look))
-            words.append((runs[-1].text.rstrip(), place["x"], place["width"]))
-            boxes.append(box)
+            else:
+                runs.append(Span(_readable(word[0]), look))
+                boxes.append(box)
         if runs:
             runs[-1] = runs[-1]._replace(text=runs[-1].text.rstrip())
-            props = self._view.box(*_around(boxes)) | {"words": tuple(words)}
+            words = tuple(
+                (run.text.rstrip(), *self._view.across(*box)) for run, box in zip(runs, boxes, strict=True)
+            )
+            lefts, bottoms, rights, tops = zip(*boxes, strict=True)
+            props = self._view.box(min(lefts), min(bottoms), max(rights), max(tops)) | {"words": words}
             set_spans(parent.add("paragraph", parent.source, "", props, role="body"), runs, {})
         if unseen:
             parent.add("hidden_text", parent.source, unseen.strip(), hidden=True)
 
-    def _box(self, index: int) -> tuple[float, float, float, float]:
-        box = self._rectangle
-        raw.FPDFText_GetLooseCharBox(self._handle, index, box)
-        return box.left, box.bottom, box.right, box.top
+    def _box(self, start: int, end: int) -> tuple[float, float, float, float]:
+        a, b = self._corners
+        raw.FPDFText_GetLooseCharBox(self._handle, start, a)
+        raw.FPDFText_GetLooseCharBox(self._handle, end - 1, b)
+        return min(a.left, b.left), min(a.bottom, b.bottom), max(a.right, b.right), max(a.top, b.top)
 
     def _look(self, index: int) -> Props | None:
         """None for text that is not painted."""
@@ -89,11 +92,6 @@ class LineReader:
             invisible = raw.FPDFTextObj_GetTextRenderMode(item) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
             self._looks[key] = None if item and (invisible or not look["color"]) else present(look)
         return self._looks[key]
-
-
-def _around(boxes: list[tuple[float, float, float, float]]) -> tuple[float, float, float, float]:
-    lefts, bottoms, rights, tops = zip(*boxes, strict=True)
-    return min(lefts), min(bottoms), max(rights), max(tops)
 
 
 def _readable(text: str) -> str:

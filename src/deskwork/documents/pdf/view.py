@@ -15,6 +15,13 @@ class View(NamedTuple):
     def shows(self, left: float, bottom: float, right: float, top: float) -> bool:
         return right >= self.left and left <= self.right and top >= self.bottom and bottom <= self.top
 
+    def across(self, left: float, bottom: float, right: float, top: float) -> tuple[float, float]:
+        """Only the x and the width of a box."""
+        if not self.rotation:
+            return round(left - self.left, 2), round(right - left, 2)
+        box = self.box(left, bottom, right, top)
+        return box["x"], box["width"]
+
     def box(self, left: float, bottom: float, right: float, top: float) -> Props:
         gaps = (left - self.left, self.top - top, self.right - right, bottom - self.bottom)
         turns = self.rotation // 90

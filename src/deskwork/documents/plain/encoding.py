@@ -31,11 +31,11 @@ def decode(data: bytes) -> str:
     except UnicodeDecodeError:
         text = data.decode(_legacy_encoding(data), errors="replace")
     text = text.lstrip("\ufeff").rstrip("\x1a\0")
-    if "\0" in text or len(_CONTROLS.findall(text[:_SAMPLE])) > min(len(text), _SAMPLE) / 20:
+    if len(_CONTROLS.findall(text[:_SAMPLE])) > min(len(text), _SAMPLE) / 20:
         raise Flaw("is really binary data, not text")
     if not text.strip():
         raise Flaw("is empty")
-    return text
+    return text.replace("\0", "")
 
 
 def _unicode_encoding(data: bytes) -> str:

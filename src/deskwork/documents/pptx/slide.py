@@ -11,6 +11,9 @@ from deskwork.documents.model import Element, Props, present
 from deskwork.documents.package.nodes import Node, attribute, child, chosen, first
 from deskwork.documents.package.parts import Part
 
+#: The properties of a link to each slide, by the name of the slide's part.
+SlideLinks = Mapping[str, Props]
+
 _ROLES = {
     "ctrTitle": "title",
     "subTitle": "subtitle",
@@ -39,13 +42,11 @@ def placeholder_role(node: Node) -> str | None:
 
 
 class SlideReader(ShapeReader):
-    def __init__(
-        self, part: Part, layout: Part | None, master: Part | None, numbers: Mapping[str, int]
-    ) -> None:
+    def __init__(self, part: Part, layout: Part | None, master: Part | None, links: SlideLinks) -> None:
         overrides = (child(owner.root, "clrMapOvr/overrideClrMapping") for owner in (part, layout) if owner)
         color_map = first(*overrides, child(master.root if master else None, "clrMap"))
         super().__init__(part, Theme.of(master).mapped(color_map))
-        self._layout, self._master, self._numbers = layout, master, numbers
+        self._layout, self._master, self._links = layout, master, links
 
     def add(self, parent: Element, node: Node, placing: Placing = lambda frame: frame) -> Element | None:
         element = super().add(parent, node, placing)
@@ -55,6 +56,8 @@ class SlideReader(ShapeReader):
             for paragraph in element.children:
                 if paragraph.kind == "paragraph" and role != "body":
                     paragraph.role = role
+                if role in ("footer", "date", "slide_number"):
+                    paragraph.implied = frozenset({"align"})
         return element
 
     def background(self) -> Props:
@@ -93,8 +96,8 @@ class SlideReader(ShapeReader):
         link = self.part.link(node)
         if jump := re.search(r"jump=(\w+?)(slide)?$", node.get("action", "")):
             return {"jump": jump[1]}
-        if link and link.target in self._numbers:
-            return {"to_slide": self._numbers[link.target]}
+        if link and link.target in self._links:
+            return self._links[link.target]
         return super().link_props(node)
 
 

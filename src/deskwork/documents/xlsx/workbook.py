@@ -20,8 +20,8 @@ from deskwork.documents.xlsx.layout import column_widths, merged_areas, sheet_pr
 from deskwork.documents.xlsx.styles import Styles
 
 MAX_TEXT = 100_000_000
-# CPU time for recalculation: enough for any small workbook, and more for each thing that it holds.
-BASE_SECONDS, SECONDS_PER_FORMULA, SECONDS_PER_CELL, MAX_SECONDS = 3, 0.003, 0.000_02, 120
+# CPU time for recalculation: enough for a small workbook, and more for each cell that lookups may scan.
+BASE_SECONDS, SECONDS_PER_CELL, MAX_SECONDS = 3, 0.003, 120
 
 # An empty cell is an element only when it has one of these to show.
 _SHOWS = frozenset({"fill", "border_top", "border_bottom", "border_left", "border_right"})
@@ -33,7 +33,7 @@ def read_workbook(data: bytes, today: date, inputs: Inputs) -> Document:
     book = Package(data, "xlsx").main
     theme = Theme.of(book)
     styles = Styles(book, theme)
-    root = Element("document", source=Source(book.name, 0))
+    root = book.package.document({})
     sheets = _load_sheets(book, root)
     if flag(child(book.root, "workbookPr"), "date1904"):
         _move_to_1900(sheets, styles)
@@ -119,8 +119,8 @@ def _recalculate(book: Part, sheets: list[StoredSheet], today: date) -> Results:
                 int(node.get("totalsRowCount", 0)),
             )
     workbook = Workbook([sheet.cells for sheet in sheets], names, tables, float(values.stored_form(today)))
-    cells = sum(len(sheet.styles) for sheet in sheets)
-    seconds = min(BASE_SECONDS + SECONDS_PER_FORMULA * formulas + SECONDS_PER_CELL * cells, MAX_SECONDS)
+    cells = formulas + sum(len(sheet.cells.constants) for sheet in sheets)
+    seconds = min(BASE_SECONDS + SECONDS_PER_CELL * cells, MAX_SECONDS)
     results: Results = run_confined(
         "deskwork.documents.formulas.engine:recalculate", workbook, seconds=seconds, doing="recalculate"
     )
@@ -137,7 +137,7 @@ def _add_cells(
         {column for column, width in column_widths(sheet).items() if not width},
     )
     covered = set(sheet.within(merged_areas(sheet)))
-    for position in sorted(sheet.styles | dict.fromkeys(computed)):
+    for position in sorted([*sheet.styles, *(computed.keys() - sheet.styles.keys())]):
         look = styles.look(sheet.styles.get(position, 0))
         value = stored.get(position)
         if value is None and position not in formulas and (position in covered or _SHOWS.isdisjoint(look)):
