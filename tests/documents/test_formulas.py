@@ -100,6 +100,12 @@ def test_a_plain_formula_takes_the_cell_of_a_range_in_its_own_row():
     assert values(book_with(A2="=Units*10", A3="=Stock[[#This Row],[Unit qty]]")) == {"A2": 10, "A3": 2}
 
 
+def test_formulas_copied_down_keep_their_own_rows():
+    cells = {f"B{row}": f"=A{row}*$A$2+LOG10(A10)+ROW()" for row in (2, 3, 10)}
+    found = values(book_with(A2=2, A3=3, A10=100, **cells))
+    assert (found["B2"], found["B3"], found["B10"]) == (8, 11, 212)
+
+
 def test_shared_formulas_are_copied():
     data = saved(book_with(A1=1, A2=2, B1="=A1+$A$1", B2="=0"))
     data = edited(data, SHEET, "<f>A1", '<f t="shared" si="0" ref="B1:B2">A1')

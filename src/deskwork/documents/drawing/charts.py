@@ -65,6 +65,7 @@ class ChartReader:
             *(part.text for part in element.children),
             *(c for c in categories if isinstance(c, str)),
         ]
+        words += (text for series in all_series for text in series.props.get("label_texts", ()))
         element.text = "\n".join(dict.fromkeys(filter(None, words)))
 
     def _add_series(self, chart: Element, node: Node, plot: Node, *, secondary: bool) -> None:
@@ -83,6 +84,7 @@ class ChartReader:
             }
             or None,
             "labels": shown or None,
+            "label_texts": tuple(filter(None, map(_typed_text, descendants(node, "dLbl")))) or None,
             "trendline": attribute(child(node, "trendline/trendlineType")),
         }
         for key, tags in (
@@ -122,8 +124,7 @@ class ChartReader:
 
     def _title(self, owner: Node | None) -> str:
         text = child(owner, "title/tx")
-        lines = ("".join(map(content, descendants(line, "t"))) for line in descendants(text, "p"))
-        return "\n".join(lines).strip() or self._words(text)
+        return _typed_text(text) or self._words(text)
 
     def _words(self, node: Node | None) -> str:
         return content(child(node, "v")) or " ".join(str(v) for v in self._values(node) if v is not None)
@@ -144,6 +145,10 @@ class ChartReader:
             numeric = first(child(data, "numRef"), child(data, "numLit")) is not None
             values = tuple(_point(content(child(saved.get(index), "v")), numeric) for index in range(size))
         return values
+
+
+def _typed_text(node: Node | None) -> str:
+    return "\n".join("".join(map(content, descendants(line, "t"))) for line in descendants(node, "p")).strip()
 
 
 def _point(text: str, numeric: bool) -> Value:

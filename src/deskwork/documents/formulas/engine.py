@@ -92,7 +92,7 @@ def _enter_formulas(
     model: ironcalc.Model, index: int, sheet: Sheet, rewriter: Rewriter, problems: Problems
 ) -> None:
     for (row, column), (text, block, dynamic) in sheet.formulas.items():
-        formula = "=" + rewriter.rewrite(text, index, row, column, array=block is not None).text
+        formula = "=" + rewriter.rewrite(text, index, row, column, array=block is not None)
         lacking = {f"the engine lacks the function {name}" for name in rewriter.called if not _is_known(name)}
         for problem in rewriter.complaints | lacking:
             problems[problem].append(f"{sheet.name}!{address(row, column)}")

@@ -4,6 +4,7 @@ Names and tables become ranges, whole columns shrink to the rows in use, the clo
 and a function that is given an array where it takes one value is mapped over that array.
 """
 
+import re
 from collections.abc import Mapping
 from itertools import count
 from types import MappingProxyType
@@ -16,6 +17,9 @@ from deskwork.documents.formulas.request import Workbook
 from deskwork.documents.formulas.stand_ins import STAND_INS, located
 from deskwork.documents.formulas.syntax import Call, Expression, Malformed, Token, parse
 
+_ANY_ROW = "1048573"
+_CELL = re.compile(r"(?<![\w.$])(\$?[A-Z]{1,3}\$?)([0-9]+)(?![\w.(!])")
+_NOT_PLAIN = re.compile(rf"""[:\["']|{_ANY_ROW}""")
 _BAD_REFERENCE, _BAD_NAME = Piece("#REF!"), Piece("#NAME?")
 
 
@@ -38,20 +42,37 @@ class Rewriter:
         self._prefixes = [f"{quote_sheet(name)}!" for name in engine_names]
         self._sheet = self._row = self._column = 0
         self._serials = count()
+        self._copied: dict[tuple[int, str], tuple[str, set[str], set[str]] | None] = {}
+        self._used_names = False
         #: Whether any range has been cut to the rows and columns in use.
         self.clipped = False
         #: Of the last formula: the functions that it leaves to the engine, and what is wrong with it.
         self.called: set[str] = set()
         self.complaints: set[str] = set()
 
-    def rewrite(self, formula: str, sheet: int, row: int, column: int, *, array: bool) -> Piece:
+    def rewrite(self, formula: str, sheet: int, row: int, column: int, *, array: bool) -> str:
+        """A formula over single cells that is copied down a column is worked out once."""
+        if array or _NOT_PLAIN.search(formula):
+            return self._rewrite(formula, sheet, row, column, array=array)
+        own_row = str(row)
+        pattern = _CELL.sub(lambda cell: cell[1] + _ANY_ROW if cell[2] == own_row else cell[0], formula)
+        if (sheet, pattern) not in self._copied:
+            self._used_names = False
+            text = self._rewrite(pattern, sheet, row, column, array=False)
+            self._copied[sheet, pattern] = None if self._used_names else (text, self.called, self.complaints)
+        if copied := self._copied[sheet, pattern]:
+            text, self.called, self.complaints = copied
+            return text.replace(_ANY_ROW, own_row)
+        return self._rewrite(formula, sheet, row, column, array=False)
+
+    def _rewrite(self, formula: str, sheet: int, row: int, column: int, *, array: bool) -> str:
         self._sheet, self._row, self._column = sheet, row, column
         self._serials, self.called, self.complaints = count(), set(), set()
         try:
-            return self._expression(parse(formula), _Scope(intersect=not array))
+            return self._expression(parse(formula), _Scope(intersect=not array)).text
         except (Malformed, RecursionError, IndexError):
             self.complaints.add("the formula is malformed")
-            return _BAD_NAME
+            return _BAD_NAME.text
 
     def _expression(self, items: Expression, scope: _Scope) -> Piece:
         if len(items) == 1 and not _is_operator(items[0]):
@@ -121,6 +142,7 @@ class Rewriter:
 
     def _name(self, token: Token, scope: _Scope) -> Piece:
         key, names = token.text.lower(), self._workbook.names
+        self._used_names = True
         if key in scope.variables:
             return scope.variables[key]
         if key in ("true", "false"):

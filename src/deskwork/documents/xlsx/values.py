@@ -33,8 +33,7 @@ def seen(stored: Scalar, number_format: str) -> Value:
         return str(stored)
     if isinstance(stored, bool):
         return stored
-    shape = shows_as(number_format)
-    if shape != "number" and 0 <= stored <= _LAST_DAY:
+    if number_format and shows_as(number_format) != "number" and 0 <= stored <= _LAST_DAY:
         moment = _EPOCH + timedelta(days=1 <= stored < _LEAP_BUG, seconds=round(stored * 86_400))
         if stored < 1:
             return moment.time()
