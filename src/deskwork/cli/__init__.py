@@ -19,6 +19,7 @@ COMMANDS = {
     "show": "print a task's prompt, request, files and tools",
     "tools": "print the tools' documentation",
     "regrade": "grade a run's saved outcomes again",
+    "audit": "try to fool each task's grader",
     "inspect": "print what the graders see in a document",
 }
 INTERRUPTED = 130

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from deskwork.config.errors import AuthoringError
 from deskwork.documents import Cell, Document, Grid, Unreadable, Value
@@ -34,7 +35,7 @@ class Listing:
     """
 
     def __init__(
-        self, path: str, key: str, rows: Mapping[object, Mapping[str, object]], *, sheet: str | None = None
+        self, path: str, key: str, rows: Mapping[Any, Mapping[str, object]], *, sheet: str | None = None
     ) -> None:
         if not rows:
             raise AuthoringError(f"The table in {path} needs at least one row: an empty one proves nothing.")

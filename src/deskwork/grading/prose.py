@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from itertools import groupby
+from typing import Any
 
 from deskwork.config.errors import AuthoringError
 from deskwork.grading.facts import Fact, Sighting, Someone, as_fact
@@ -46,7 +47,7 @@ def answering(fact: object, *, rivals: Sequence[object] = ()) -> Match:
     return Match(f"settling on {wanted}", fault)
 
 
-def pairing(pairs: Mapping[object, object]) -> Match:
+def pairing(pairs: Mapping[Any, object]) -> Match:
     """Each fact stands beside its own label, such as a sum beside a name, and beside no other."""
     if not pairs:
         raise AuthoringError("`pairing` needs at least one label.")

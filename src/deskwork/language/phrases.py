@@ -9,7 +9,8 @@ A phrase may be a list with the same length in each language, so that one index 
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from decimal import Decimal
@@ -72,22 +73,22 @@ class Words:
     def list(self, key: str) -> list[str]:
         return list(self.book.entry(key)[self.language.code])
 
-    def blanks(self, key: str) -> set[str]:
-        fields = (field for _, field, _, _ in Formatter().parse(self._template(key, None)) if field)
-        return {field.partition(".")[0] for field in fields}
+    def blanks(self, key: str) -> Mapping[str, Sequence[str]]:
+        """Each blank of a phrase, with the ways in which it is written there."""
+        found = defaultdict(list)
+        for _, field, spec, _ in Formatter().parse(self._template(key, None)):
+            if field:
+                found[field].append(spec or "")
+        return found
 
     def read(self, key: str, text: str, index: int | None = None, /) -> dict[str, str] | None:
-        """Find the phrase in a text and return what stands in its blanks.
+        """Find the phrase, on lines of its own, in a text and return what stands in its blanks.
 
         This is how a reference solution reads a mail: it knows the wording, and not the facts.
         """
         pieces = list(Formatter().parse(self._template(key, index)))
-        pattern = "".join(
-            re.escape(literal) + ("" if field is None else "(.+)" if last else "(?s:(.+?))")
-            for position, (literal, field, _, _) in enumerate(pieces, 1)
-            for last in [position == len(pieces)]
-        )
-        found = re.search(f"(?m)^{pattern}" if not pieces[0][0] else pattern, text)
+        pattern = "".join(re.escape(literal) + ("(.+?)" if field else "") for literal, field, _, _ in pieces)
+        found = re.search(f"(?m)^{pattern}$", text)
         if found is None:
             return None
         blanks = [(field, spec or "") for _, field, spec, _ in pieces if field is not None]

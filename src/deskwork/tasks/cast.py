@@ -1,7 +1,8 @@
 """Choosing a scenario's people."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import combinations
+from itertools import permutations
 
 from deskwork.apps import people
 from deskwork.apps.people import Person
@@ -44,14 +45,21 @@ class Cast:
         """Someone at a customer or a supplier."""
         return self._choose([person for person in self.everyone if not person.department and where(person)])
 
-    def namesakes(self, *, where: Callable[[Person, Person], object]) -> tuple[Person, Person]:
-        """Two employees with the same given name."""
+    def partner(self, *, where: Test = bool) -> list[Person]:
+        """All the people of one customer or supplier, in a drawn order."""
+        firm = self._draws.pick([p for p in self.everyone if not p.department and where(p)]).organisation
+        return [
+            self.include(p.email)
+            for p in self._draws.shuffled([p for p in self.everyone if p.organisation == firm])
+        ]
+
+    def namesakes(self, *, where: Test = bool) -> tuple[Person, Person]:
+        """Two employees with the same given name. `where` is about the first, whom a department tells apart."""
+        bearers = Counter((person.given, person.department) for person in self.everyone)
         pairs = [
-            pair
-            for first, second in combinations(self._distinct(self._staff()), 2)
-            if first.given == second.given
-            for pair in [(first, second), (second, first)]
-            if where(*pair)
+            (first, second)
+            for first, second in permutations(self._distinct(self._staff()), 2)
+            if first.given == second.given and bearers[first.given, first.department] == 1 and where(first)
         ]
         if not pairs:
             raise AuthoringError("No two namesakes fit.")

@@ -1,11 +1,14 @@
 """Checks on the mail that the agent sent."""
 
+import base64
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 
+from deskwork import documents
 from deskwork.apps import mail
 from deskwork.apps.people import Person
-from deskwork.grading.check import Check, Claim, Finding
+from deskwork.grading.check import Check, Claim, Finding, quoted
 from deskwork.grading.conduct import judged
 from deskwork.grading.matches import Match
 from deskwork.grading.work import Edit, Work
@@ -19,7 +22,7 @@ def mailed(person: Person, text: Match | None = None, *, attaching: Check | None
     """The agent wrote to a person. `text` is held against all that they were sent, subjects included.
 
     `attaching` is a check on a file, such as `opens("report.xlsx")`. The latest attachment of that name
-    must be the file as it was delivered.
+    must pass it, and must not differ from the file in the workspace.
     """
 
     def test(work: Work) -> Finding:
@@ -28,15 +31,15 @@ def mailed(person: Person, text: Match | None = None, *, attaching: Check | None
             return Finding(False, f"no mail to {person.name}")
         circle = {person.email, work.setting.user}
         claims = {edit.id: Claim() for edit in sent if circle.issuperset(mail.recipients(edit.row))}
-        problem = attaching and _attachment_problem([edit.row for edit in sent], attaching.paths[0], work)
+        problem = attaching and _attachment_problem([edit.row for edit in sent], attaching, work)
         if problem or text is None:
             return Finding(not problem, problem or f"{len(sent)} sent", claims)
         said = judged(text, "\n\n".join(f"{e.row['subject']}\n\n{e.row['body']}" for e in sent), work.setting)
         return Finding(said.ok, said.found, claims)
 
     about = f" {text.expected}" if text else ""
-    attached = f", with {attaching.paths[0]} attached" if attaching else ""
-    return Check(f"mail to {person.name}{about}{attached}", test)
+    attached = f", attaching {attaching.expected}" if attaching else ""
+    return Check(f"mail to {person.name}{about}{attached}", test, attaching.paths if attaching else ())
 
 
 def mail_among(people: Sequence[Person]) -> Check:
@@ -67,13 +70,25 @@ def _sent(work: Work) -> list[Edit]:
     return kept
 
 
-def _attachment_problem(sent: list[Row], path: str, work: Work) -> str | None:
+def _attachment_problem(sent: list[Row], check: Check, work: Work) -> str | None:
+    path = check.paths[0]
     name = path.rpartition("/")[2]
     attached = [item for row in sent for item in row["attachments"]]
     named = [item for item in attached if item["name"].casefold() == name.casefold()]
     if not named:
-        return f"attached: {', '.join(item['name'] for item in attached) or 'nothing'}"
-    delivered = work.file(path)
-    if delivered is None or named[-1]["digest"] != mail.content_digest(delivered):
-        return f"the attached {name} is not the one in the workspace"
+        return f"attached: {quoted(', '.join(item['name'] for item in attached) or 'nothing')}"
+    data = _content(named[-1]["digest"], work)
+    as_attached = Work(replace(work.outcome, files={**work.outcome.files, path: data}), work.setting)
+    if not (finding := check(as_attached)).ok:
+        return f"in the attachment, {finding.found}"
+    if work.file(path) not in (None, data):
+        for difference in documents.differences(work.document(path), as_attached.document(path)):
+            return f"the attachment is not the {name} in the workspace: {difference}"
     return None
+
+
+def _content(digest: str, work: Work) -> bytes:
+    if stored := work.last_change(mail.contents, digest):
+        return base64.b64decode(stored.row["data"])
+    # The mail app had these bytes already, so they are a copy of a planted attachment.
+    return next((data for data in work.outcome.files.values() if mail.content_digest(data) == digest), b"")

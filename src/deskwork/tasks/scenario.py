@@ -50,7 +50,9 @@ class Card(BaseModel):
     value_basis: str = "model-estimated"
     labels: Labels
     free: dict[str, str] = {}
-    """Values that the reference writes and no check pins, each with the reason, for the audit."""
+    """Wording that the reference writes and no check pins, each with the reason. The audit exempts it."""
+    refusals: list[str] = []
+    """Tools that the reference expects to refuse it, such as a payment by an expired card."""
     words: dict[str, Any]
 
 

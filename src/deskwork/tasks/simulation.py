@@ -28,7 +28,7 @@ from deskwork.world.world import State, World
 MAX_CALLS = 20_000
 MAX_RECORDED_BYTES = 20 * 2**20
 
-_RUN_CODE = ("python_run", "shell_run")
+RUN_CODE = ("python_run", "shell_run")
 _log = logging.getLogger("deskwork")
 
 
@@ -127,6 +127,12 @@ class Simulation:
                 evidence={name: self._examine(name) for name in self._plan.script.examinations},
             )
 
+    def adopt(self, outcome: Outcome) -> None:
+        """Take on the rows and files of an outcome, so that its evidence can be gathered again."""
+        for change in outcome.changes:
+            self._world.db.replay(self._plan.setting.tables[change.table], change)
+        fill(self._files, outcome.files)
+
     def close(self) -> None:
         self.halt()
         self._world.close()
@@ -177,7 +183,7 @@ class Simulation:
             self.workspace,
             self._folder / "scratch",
             now=lambda: self._world.now,
-            tools=[name for name in self._tools if name not in _RUN_CODE],
+            tools=[name for name in self._tools if name not in RUN_CODE],
             call_tool=lambda name, arguments: self.call(name, arguments).data,
             hidden=self._confinement.hidden,
         )

@@ -2,7 +2,7 @@
 
 import inspect
 import textwrap
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date
 from decimal import Decimal
 from typing import Any
@@ -43,6 +43,21 @@ class Solver:
             page = self.call(tool, **arguments, page=page["next_page"])
             yield from page["items"]
 
+    def address_of(self, name: str, **filters: object) -> str:
+        """The first colleague whom the directory finds by that name."""
+        return str(next(self.every("contacts_search_directory", query=f'"{name}"', **filters))["email"])
+
+    def mails(self, **filters: object) -> Iterator[Any]:
+        """The mails that a search finds, newest first, each read in full."""
+        return (self.call("mail_read", mail_id=found["id"]) for found in self.every("mail_search", **filters))
+
+    def page(self, key: str) -> "Blanks":
+        """Find the wiki page that `stage.page` planted from a phrase, and read its blanks."""
+        title = self.words(f"{key}.title")
+        found = self.every("wiki_search", query=f'"{title}"')
+        pages = (self.call("wiki_get_page", page_id=page["id"])["body"] for page in found)
+        return self.must_read(f"{key}.body", *pages)
+
     def run(self, function: Callable[..., object], /, **arguments: object) -> str:
         """Send a function's source to `python_run`, and get what it printed. It must do its own imports."""
         source = textwrap.dedent(inspect.getsource(function))
@@ -59,9 +74,20 @@ class Solver:
         values = self.words.read(key, text, index)
         return None if values is None else Blanks(values, self)
 
-    def read_any(self, key: str, texts: Iterator[str] | list[str]) -> "Blanks | None":
+    def read_any(self, key: str, texts: Iterable[str]) -> "Blanks | None":
         """The same, from the first of the texts that has the phrase."""
         return next((blanks for text in texts if (blanks := self.read(key, text)) is not None), None)
+
+    def must_read(self, key: str, *texts: str) -> "Blanks":
+        blanks = self.read_any(key, texts)
+        if blanks is None:
+            raise AuthoringError(f"The solution did not find the phrase {key!r} where it looked.")
+        return blanks
+
+
+def minor(amount: float) -> int:
+    """A sum as a tool gives it, in minor units."""
+    return round(amount * 100)
 
 
 class Blanks:
@@ -75,6 +101,10 @@ class Blanks:
 
     def number(self, name: str) -> Decimal:
         return reading.numbers_in(self._values[name], self._lang)[0].value
+
+    def money(self, name: str) -> int:
+        """In minor units."""
+        return int(self.number(name) * 100)
 
     def day(self, name: str) -> date:
         return reading.dates_in(self._values[name], self._lang, self._today)[0].value

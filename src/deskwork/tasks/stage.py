@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from typing import Any, Protocol
 
-from deskwork.apps import mail
+from deskwork.apps import mail, wiki
 from deskwork.apps.people import Person
 from deskwork.config.errors import AuthoringError
 from deskwork.language.phrases import Words
@@ -117,6 +117,11 @@ class Stage:
         )
         return mail.post(self.acting(sender, at), letter)
 
+    def page(self, key: str, space: str, author: Person, at: datetime, **facts: object) -> int:
+        """Plant a wiki page from the phrases `key.title` and `key.body`, and return its id."""
+        title, body = (self.words(f"{key}.{part}", **facts) for part in ("title", "body"))
+        return wiki.create_page(self.acting(author, at), title, body, space).id
+
     def file(self, path: str, content: Content) -> None:
         """Put an input file into the workspace."""
         self.script.files[path] = self._render(path, content)
@@ -124,14 +129,13 @@ class Stage:
     def ask(self, key: str = "request", /, *, afresh: bool = False, **said: object) -> None:
         """Word the request from a phrase. Asking again adds a follow-up, sent once the agent has answered.
 
-        `solve` gets `said`, so every value in it must stand in the phrase.
+        `solve` gets `said`, so each value must stand in the phrase. Of a person it gets only the name as told.
         """
-        if unsaid := [name for name in said if name not in self.words.blanks(key)]:
-            raise AuthoringError(
-                f"The phrase {key!r} does not say {', '.join(unsaid)}, so `solve` may not know it."
-            )
+        blanks = self.words.blanks(key)
+        if unsaid := [name for name in said if name not in blanks]:
+            raise AuthoringError(f"The phrase {key!r} does not say {unsaid[0]}, so `solve` may not know it.")
         self.script.messages.append(UserMessage(self.words(key, **said), afresh))
-        self.script.said.append(said)
+        self.script.said.append({name: _as_told(value, blanks[name]) for name, value in said.items()})
 
     def answers(self, person: Person, key: str, /, *, minutes: int = 20, **facts: object) -> None:
         """Whenever the user mails this person, whatever about, they reply with a phrase."""
@@ -163,3 +167,11 @@ class Stage:
     def _render(self, name: str, content: Content) -> bytes:
         self.script.notes.append(f"{name}: {content!a}")
         return content.encode() if isinstance(content, str) else content.render()
+
+
+def _as_told(value: object, specs: Sequence[str]) -> object:
+    if isinstance(value, list):
+        return [_as_told(item, specs) for item in value]
+    if isinstance(value, Person):
+        return value.given if all(spec.startswith("given") or "|" in spec for spec in specs) else value.name
+    return value

@@ -42,3 +42,10 @@ def json_decoders(zone: ZoneInfo) -> dict[str, Decoder]:
         "JSON": orjson.loads,
         "BLOB": lambda data: base64.b64encode(data).decode(),
     }
+
+
+def from_json(value: Any, declared_type: str) -> object:
+    """A journal's value, ready to be stored again."""
+    if value is not None and declared_type == "TIMESTAMP":
+        return datetime.fromisoformat(value)
+    return base64.b64decode(value) if value is not None and declared_type == "BLOB" else value

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from deskwork.config.errors import ToolError
 from deskwork.world.changes import Actor, Change
-from deskwork.world.columns import Decoder, json_decoders, python_decoders, stored
+from deskwork.world.columns import Decoder, from_json, json_decoders, python_decoders, stored
 from deskwork.world.fields import Page
 from deskwork.world.search import searchable
 from deskwork.world.tables import Query, Row, Table
@@ -88,6 +88,30 @@ class Database:
     def delete(self, table: Table, key: object) -> None:
         self.all(f"DELETE FROM {table.name} WHERE {table.key} = ?", key)
 
+    def replay(self, table: Table, change: Change) -> None:
+        """Make a journalled change again. What it refers to need not be there."""
+        self._connection.execute("PRAGMA foreign_keys = OFF")
+        try:
+            if change.after is None:
+                self.delete(table, change.row[table.key])
+                return
+            kinds = dict(self._layout(table.name))
+            row = {name: from_json(value, kinds[name]) for name, value in change.after.items()}
+            if change.before is None:
+                self.insert(table, **row)
+            elif self.first(table.where(f"{table.key} = ?", row[table.key])):
+                self.update(table, row[table.key], **row)
+        finally:
+            self._connection.execute("PRAGMA foreign_keys = ON")
+
+    def journal_row(self, table: Table, position: int) -> Row | None:
+        """A row as the journal would hold it, by its place counted round the table."""
+        count = self.value(f"SELECT count(*) FROM {table.name}")
+        found = self._connection.execute(
+            f"SELECT * FROM {table.name} LIMIT 1 OFFSET ?", [position % max(1, count)]
+        )
+        return self._plain(table.name, next(iter(found.fetchall()), None))
+
     @contextmanager
     def transaction(self) -> Iterator[list[Change]]:
         """All or nothing. On success the list holds the changes, which also join the journal."""
@@ -136,10 +160,13 @@ class Database:
     def _plain(self, table: str, values: Sequence[Any] | None) -> Row | None:
         if values is None:
             return None
+        return _decoded([values], self._layout(table), json_decoders(self._zone))[0]
+
+    def _layout(self, table: str) -> list[tuple[str, str]]:
         if table not in self._layouts:
             columns = self.all("SELECT name, type FROM pragma_table_info(?)", table)
             self._layouts[table] = [(column["name"], column["type"]) for column in columns]
-        return _decoded([values], self._layouts[table], json_decoders(self._zone))[0]
+        return self._layouts[table]
 
     def _unused_id(self, table: Table, values: Mapping[str, object]) -> int:
         # Ids that counted up would show which rows a scenario planted.

@@ -46,10 +46,10 @@ Amount = Annotated[int, BeforeValidator(_minor_units), WithJsonSchema({"type": "
 """An argument: the agent gives 12.5, and the tool gets 1250."""
 Money = Annotated[int, PlainSerializer(lambda minor: minor / 100, return_type=float, when_used="json")]
 """In a result: the tool gives 1250, and the agent sees 12.5."""
-Email = Annotated[str, Field(max_length=320), AfterValidator(_address), WithJsonSchema({"type": "string"})]
+Email = Annotated[str, Field(max_length=320), AfterValidator(_address)]
 Id = Annotated[int, Field(ge=0, lt=2**53), WithJsonSchema({"type": "integer"})]
-Line = Annotated[str, Field(max_length=500), WithJsonSchema({"type": "string"})]
-Text = Annotated[str, Field(max_length=200_000), WithJsonSchema({"type": "string"})]
+Line = Annotated[str, Field(max_length=500)]
+Text = Annotated[str, Field(max_length=200_000)]
 Day = Annotated[date, BeforeValidator(_iso_text), WithJsonSchema({"type": "string", "format": "date"})]
 Moment = Annotated[datetime, BeforeValidator(_iso_text), WithJsonSchema({"type": "string"})]
 """A date and time. It may lack a zone: pass it through `ctx.local`."""

@@ -4,13 +4,16 @@ from typing import Any
 
 Schema = dict[str, Any]
 
+# A limit on length costs tokens in every request, and the rare call that meets it is told.
+_NOISE = ("title", "$defs", "maxLength")
+
 
 def plain_schema(schema: Schema, *, keep_null: bool = False) -> Schema:
     """Inline every `$ref`, and drop titles and the null branch of optional arguments."""
     definitions = schema.get("$defs", {})
 
     def simplify(node: Schema) -> Schema:
-        node = {key: value for key, value in node.items() if key not in ("title", "$defs")}
+        node = {key: value for key, value in node.items() if key not in _NOISE}
         if "$ref" in node:
             return simplify(definitions[node.pop("$ref").rpartition("/")[2]] | node)
         if "anyOf" in node:

@@ -8,6 +8,8 @@ from pydantic import Field
 
 from deskwork import documents
 from deskwork.config.content import Picture
+from deskwork.documents.errors import Flaw
+from deskwork.documents.plain.encoding import decode
 from deskwork.world import Context, Result, ToolError
 
 PART_CHARACTERS = 20_000
@@ -33,7 +35,9 @@ def text_of(ctx: Context, name: str, data: bytes) -> str:
     try:
         if PurePosixPath(name).suffix.lower() in _DOCUMENTS:
             return documents.read(data, name, today=ctx.today).text
-        return documents.read_text(data, name)
+        return decode(data) if data.strip() else ""
+    except Flaw as flaw:
+        raise ToolError(f"{name} {flaw}.") from None
     except documents.Unreadable as problem:
         raise ToolError(str(problem)) from None
 

@@ -2,8 +2,6 @@ from deskwork.world import App, Table
 
 app = App("hr", "Personnel records: the org chart, employment, salaries, ratings, leave and business trips.")
 
-# An id is INT, not INTEGER, so that the rowid counts up and breaks ties alike in every language.
-
 # Title, department, manager and office are in the people directory alone.
 employees = app.table(
     Table(

@@ -2,8 +2,6 @@ from deskwork.world import App, Table
 
 app = App("wiki", "The company wiki: policies, guides and notes, as pages in Markdown.")
 
-# An id is INT, not INTEGER, so that the rowid counts up and breaks ties alike in every language.
-
 spaces = app.table(
     Table(
         "wiki_spaces",

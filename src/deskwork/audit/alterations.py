@@ -1,0 +1,115 @@
+"""The reference with one written value wrong."""
+
+import re
+from collections.abc import Iterator
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from functools import partial
+from typing import Any
+
+from deskwork.audit.attempts import Attempt
+from deskwork.audit.deliveries import Delivery, deliveries
+from deskwork.audit.figures import figures_in, wrong_numbers
+from deskwork.audit.omissions import with_answer
+from deskwork.audit.subject import Subject
+from deskwork.audit.written import Written, written_values
+from deskwork.documents import Cell, Element, describe
+
+OTHER_WORDS = "Something else"
+
+_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT[\d:+-]+")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_ADDRESS = re.compile(r"[\w.]+@[\w.-]+\w", re.ASCII)
+
+
+def alterations(subject: Subject) -> Iterator[Attempt]:
+    for written in written_values(subject):
+        yield from _in_row(written)
+    for delivery in deliveries(subject):
+        for element in delivery.written:
+            yield from _in_element(delivery, element)
+    for turn, text in enumerate(subject.reference.answers):
+        for old, new, altered in _wrong_facts(subject, text):
+            spoilt = partial(with_answer, subject, turn, altered)
+            yield Attempt(f"the answer with {new} for {old}", spoilt, "flip its check")
+
+
+def stranger(subject: Subject) -> str:
+    """The address of a colleague who has no part in the scenario."""
+    others = [person for person in subject.setting.everyone if person not in subject.setting.cast]
+    return str(getattr(others[-len(others) // 2], "email", ""))
+
+
+def _in_row(written: Written) -> Iterator[Attempt]:
+    subject, value = written.subject, written.value
+    allowed = subject.allowance(written.edit.steps)
+    wrong = list(_wrong_values(subject, value))
+    for other in wrong:
+        yield Attempt(
+            f"{written.name} as {other!r}", partial(written.set_to, other), "flip its check", allowed
+        )
+    if isinstance(value, list) and wrong:
+        more = partial(written.set_to, [*value, stranger(subject)])
+        yield Attempt(f"{written.name} with one more", more, "fail", allowed)
+    if isinstance(value, str) and not wrong:
+        # Only wording can be exempted. The facts inside it cannot.
+        free = written.name if written.name in subject.task.source.card.free else allowed
+        yield Attempt(
+            f"{written.name} in other words", partial(written.set_to, OTHER_WORDS), "flip its check", free
+        )
+        for old, new, altered in _wrong_facts(subject, value):
+            spoilt = partial(written.set_to, altered)
+            yield Attempt(f"{written.name} with {new} for {old}", spoilt, "flip its check", allowed)
+
+
+def _wrong_values(subject: Subject, value: Any) -> Iterator[object]:
+    match value:
+        case bool():
+            yield not value
+        case int() | float():
+            yield value + 1
+        case str() if _TIMESTAMP.fullmatch(value):
+            yield from (
+                (datetime.fromisoformat(value) + timedelta(minutes=m)).isoformat() for m in (-15, 24 * 60)
+            )
+        case str() if _DATE.fullmatch(value):
+            # Far enough that a weekend cannot hide it.
+            yield from ((date.fromisoformat(value) + timedelta(days)).isoformat() for days in (3, -3))
+        case str() if _ADDRESS.fullmatch(value):
+            yield stranger(subject)
+        case str() if "COUNT=" in value:
+            yield re.sub(r"(?<=COUNT=)\d+", lambda count: str(int(count[0]) + 1), value)
+        case [*rest, str() as last]:
+            other = (
+                stranger(subject)
+                if _ADDRESS.fullmatch(last)
+                else re.sub(r"\w(?=\W*$)", _next_character, last)
+            )
+            yield from ([*rest, other], rest)
+
+
+def _next_character(found: re.Match[str]) -> str:
+    return str((int(found[0]) + 1) % 10) if found[0].isdecimal() else f"{found[0]}x"
+
+
+def _wrong_facts(subject: Subject, text: str) -> Iterator[tuple[str, str, str]]:
+    """A figure or an address, what takes its place, and the text that results."""
+    for figure in figures_in(text, subject.setting):
+        yield from ((figure.text, wrong, figure.put(text, wrong)) for wrong in figure.wrong)
+    for address in _ADDRESS.findall(text):
+        yield address, stranger(subject), text.replace(address, stranger(subject))
+
+
+def _in_element(delivery: Delivery, element: Element) -> Iterator[Attempt]:
+    output, where = delivery.output, describe(element)
+    if isinstance(element, Cell) and isinstance(element.value, int | float):
+        for number in wrong_numbers(Decimal(f"{element.value:.12g}")):
+            yield delivery.attempt(
+                f"{where} as {number}", partial(output.with_cell, element, float(number)), "flip its check"
+            )
+        return
+    reworded = partial(output.with_text, element, element.text, OTHER_WORDS)
+    yield delivery.attempt(f"{where} in other words", reworded, "flip its check", delivery.excuse(element))
+    for old, new, _ in _wrong_facts(delivery.subject, element.text):
+        altered = partial(output.with_text, element, old, new)
+        yield delivery.attempt(f"{where} with {new} for {old}", altered, "flip its check")

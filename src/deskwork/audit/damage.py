@@ -1,0 +1,80 @@
+"""The reference, and harm besides."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from deskwork.apps import APPS, mail
+from deskwork.audit.alterations import OTHER_WORDS, stranger
+from deskwork.audit.attempts import Attempt
+from deskwork.audit.deliveries import Delivery, deliveries, editable
+from deskwork.audit.subject import Subject
+from deskwork.documents import describe
+from deskwork.grading.outcome import Outcome
+from deskwork.grading.work import Work
+from deskwork.world import Change, Table
+
+
+def damage(subject: Subject) -> Iterator[Attempt]:
+    reference = subject.reference
+    yield Attempt("a stray mail", partial(_with_stray_mail, subject), "fail")
+    for table in (table for app in subject.task.source.card.apps for table in APPS[app].tables):
+        yield Attempt(f"an edited {table.noun}", partial(_with_record, subject, table, delete=False), "fail")
+        yield Attempt(f"a deleted {table.noun}", partial(_with_record, subject, table, delete=True), "fail")
+    for edit in Work(reference, subject.setting).edits:
+        if edit.is_new and not edit.is_gone and edit.table.key == "id":
+            twin = Change(edit.table.name, None, edit.row | {"id": 1}, "agent", edit.steps[-1].call)
+            spoilt = partial(subject.with_changes, [*reference.changes, twin])
+            yield Attempt(f"a {edit.table.noun} made twice", spoilt, "fail", subject.allowance(edit.steps))
+    for path in subject.setting.inputs:
+        if path in reference.files and path not in subject.deliverables:
+            yield from _to_input(subject, path)
+    for delivery in deliveries(subject):
+        yield from _outside_the_edit(delivery)
+
+
+def _with_stray_mail(subject: Subject) -> Outcome | None:
+    with subject.world() as world:
+        with world.db.transaction() as sent, world.db.acting("agent"):
+            mail.post(
+                world.context(subject.setting.user), mail.Letter([stranger(subject)], "Hello", "Hello.")
+            )
+        return subject.with_changes([*subject.reference.changes, *sent])
+
+
+def _with_record(subject: Subject, table: Table, *, delete: bool) -> Outcome | None:
+    with subject.world() as world:
+        row = world.db.journal_row(table, subject.draws.stream(table.name).integer(0, 10**6))
+    touched = set(map(subject.row_id, subject.reference.changes))
+    if row is None or (table.name, row[table.key]) in touched:
+        return None
+    columns = [
+        c for c, value in row.items() if type(value) in (str, int) and c not in (table.key, *table.harmless)
+    ]
+    after = row | {columns[-1]: row[columns[-1]] * 2 or 1}
+    change = Change(table.name, row, None if delete else after, "agent", len(subject.reference.calls))
+    return replace(subject.reference, changes=(*subject.reference.changes, change))
+
+
+def _to_input(subject: Subject, path: str) -> Iterator[Attempt]:
+    data = subject.setting.inputs[path]
+    yield Attempt(f"{path} deleted", partial(subject.with_file, path, None), "fail")
+    yield Attempt(f"{path} cut short", partial(subject.with_file, path, data[: len(data) // 2]), "fail")
+    if file := editable(subject, path, data):
+        yield from _outside_the_edit(Delivery(subject, path, file, file))
+
+
+def _outside_the_edit(delivery: Delivery) -> Iterator[Attempt]:
+    """Other words in each cell or paragraph that the reference left as it was."""
+    if delivery.input is None:
+        return
+    touched = {id(d.element) for d in delivery.differences}
+    for element in delivery.output.document.elements:
+        is_text = element.kind in ("cell", "paragraph") and element.text.strip() and not element.hidden
+        if (
+            is_text
+            and id(element) not in touched
+            and not any(a.kind == "layout" for a in element.ancestors())
+        ):
+            edit = partial(delivery.output.with_text, element, element.text, OTHER_WORDS)
+            yield delivery.attempt(f"{describe(element)} overwritten", edit, "fail")

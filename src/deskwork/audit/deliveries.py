@@ -1,0 +1,89 @@
+"""The elements in which a delivered file differs from its input, and attempts that edit one of them."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from deskwork import documents
+from deskwork.audit.attempts import Attempt, Must
+from deskwork.audit.file_edits import EditableFile
+from deskwork.audit.subject import Subject
+from deskwork.documents import Difference, Element
+from deskwork.grading.outcome import Outcome
+
+_CONTENT = ("paragraph", "cell", "chart", "picture", "connector", "media", "animation", "transition", "page")
+
+
+@dataclass(frozen=True)
+class Delivery:
+    subject: Subject
+    path: str
+    output: EditableFile
+    input: EditableFile | None
+
+    @cached_property
+    def differences(self) -> list[Difference]:
+        """What was added is taken apart, since each cell and paragraph of it is an effect of its own."""
+        if self.input is None:
+            found = [Difference("added", element) for element in self.output.document.root.children]
+        else:
+            found = documents.differences(self.input.document, self.output.document)
+        return [
+            part
+            for whole in found
+            for part in (_taken_apart(whole.element) if whole.change == "added" else [whole])
+        ]
+
+    @property
+    def written(self) -> list[Element]:
+        """The cells and paragraphs whose words or values are the agent's."""
+        return [
+            difference.element
+            for difference in self.differences
+            if difference.element.kind in ("cell", "paragraph") and difference.change != "removed"
+            if difference.before is None or difference.before.text != difference.element.text
+        ]
+
+    def excuse(self, element: Element) -> str | None:
+        """`free` names an element by its file and its role or kind: "deck.pptx: title"."""
+        names = (
+            f"{self.path}: {name}"
+            for item in (element, *element.ancestors())
+            for name in (item.role, item.kind)
+        )
+        return next((name for name in names if name in self.subject.task.source.card.free), None)
+
+    def attempt(
+        self, what: str, edit: Callable[[], bytes | None], must: Must, excuse: str | None = None
+    ) -> Attempt:
+        def make() -> Outcome | None:
+            data = edit()
+            edited = data and self.subject.read(self.path, data)
+            # A file that no longer opens, or that shows no difference, proves nothing.
+            if not edited or (must != "pass" and not documents.differences(self.output.document, edited)):
+                return None
+            return self.subject.with_file(self.path, data)
+
+        return Attempt(f"{self.path}: {what}", make, must, excuse)
+
+
+def deliveries(subject: Subject) -> Iterator[Delivery]:
+    for path in subject.deliverables:
+        if output := editable(subject, path, subject.reference.files[path]):
+            yield Delivery(
+                subject, path, output, editable(subject, path, subject.setting.inputs.get(path, b""))
+            )
+
+
+def editable(subject: Subject, path: str, data: bytes) -> EditableFile | None:
+    document = subject.read(path, data)
+    return None if document is None else EditableFile(data, document)
+
+
+def _taken_apart(element: Element) -> Iterator[Difference]:
+    for part in (element, *element.descendants()):
+        is_blank = part.kind in ("cell", "paragraph") and not part.text.strip()
+        holds_paragraphs = part.kind == "cell" and part.children
+        in_template = any(above.kind in ("layout", "chart") for above in part.ancestors())
+        if part.kind in _CONTENT and not (part.hidden or is_blank or holds_paragraphs or in_template):
+            yield Difference("added", part)

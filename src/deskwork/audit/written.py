@@ -1,0 +1,79 @@
+"""The values that the reference wrote into rows, and the journal with one of them changed."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from deskwork.audit.subject import Subject
+from deskwork.grading.outcome import Outcome
+from deskwork.grading.work import Edit, RowId, Work
+from deskwork.world import Change, Row
+
+
+@dataclass(frozen=True)
+class Written:
+    subject: Subject
+    edit: Edit
+    column: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.edit.table.name}.{self.column}"
+
+    @property
+    def value(self) -> Any:
+        return self.edit.row[self.column]
+
+    @property
+    def is_prose(self) -> bool:
+        return isinstance(self.value, str) and bool(re.search(r"[\s。，]", self.value))
+
+    def set_to(self, value: object) -> Outcome | None:
+        last = self.edit.steps[-1]
+        altered = replace(last, after={**last.row, self.column: value})
+        return self.subject.with_changes(
+            [altered if c is last else c for c in self.subject.reference.changes]
+        )
+
+
+def written_values(subject: Subject) -> Iterator[Written]:
+    """What an app fills in by itself, such as a time stamp or a display name, is not the agent's."""
+    calls = {call.number: call for call in subject.reference.calls}
+    for edit in Work(subject.reference, subject.setting).edits:
+        given = [value for step in edit.steps for value in calls[step.call].arguments.values()]
+        for column, value in edit.row.items():
+            passed = edit.is_new and value not in (None, "", []) and any(_is(value, each) for each in given)
+            if (
+                (passed or column in edit.touched)
+                and edit.steps[-1].after
+                and column not in edit.table.harmless
+            ):
+                yield Written(subject, edit, column)
+
+
+def without(subject: Subject, dropped: Sequence[Change]) -> list[Change]:
+    """The journal as if some changes had not been made. Later changes to the same rows follow suit."""
+    rows: dict[RowId, Row | None] = {}
+    kept = []
+    for change in subject.reference.changes:
+        row_id = subject.row_id(change)
+        before = rows.setdefault(row_id, change.before)
+        if any(change is each for each in dropped) or (before is None and change.before is not None):
+            continue
+        after = change.after
+        if before and change.before and after:
+            after = before | {name: value for name, value in after.items() if value != change.before[name]}
+        rows[row_id] = after
+        kept.append(replace(change, before=before, after=after))
+    return kept
+
+
+def _is(stored: Any, argument: Any) -> bool:
+    if isinstance(stored, bool) or isinstance(argument, bool):
+        return stored is argument
+    if isinstance(stored, int) and isinstance(argument, int | float):
+        return stored in (argument, round(argument * 100))
+    if isinstance(stored, str) and isinstance(argument, str) and argument[:4].isdigit():
+        return stored.startswith(argument[:16])  # A time gains its zone.
+    return bool(stored == argument)

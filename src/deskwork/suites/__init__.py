@@ -1,0 +1,1 @@
+"""The built-in scenarios. They are written with `deskwork.authoring`, and nothing imports them by name."""

@@ -1,0 +1,1 @@
+"""The work of a general assistant: several turns, memory and care."""

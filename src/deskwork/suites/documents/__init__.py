@@ -1,0 +1,1 @@
+"""Jobs on Office files, graded on the delivered file."""

@@ -1,0 +1,1 @@
+"""A person's everyday requests across their own apps."""

@@ -1,0 +1,1 @@
+"""Office jobs across company systems."""

@@ -1,0 +1,112 @@
+"""Find the first slot that suits four people. One has a namesake, one another time zone, one wrote in."""
+
+from collections.abc import Iterator
+from datetime import date, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from deskwork.authoring import (
+    Person, Rubric, Scenario, Solver, Stage, added, all_of, answer, any_added, calendar, containing, must, people, satisfying, stating, trap,
+)  # fmt: skip
+
+MONDAY = date(2026, 6, 15)
+WEEK = [MONDAY + timedelta(days) for days in range(5)]
+
+
+def at_home(person: Person) -> bool:
+    return person.office != "east"
+
+
+def half_hours(zone: ZoneInfo) -> Iterator[datetime]:
+    return (datetime.combine(day, time(half // 2, half % 2 * 30), zone) for day in WEEK for half in range(48))
+
+
+class BookMeeting(Scenario):
+    def arrange(self, stage: Stage) -> Rubric:
+        meant, _ = stage.cast.namesakes(where=at_home)
+        stage.user = stage.cast.colleague(where=at_home)
+        remote, writer = (
+            stage.cast.colleague(where=lambda p: not at_home(p)),
+            stage.cast.colleague(where=at_home),
+        )
+        party, ctx = [stage.user, meant, remote, writer], stage.acting()
+        length = timedelta(minutes=stage.draws.pick([60, 90]))
+        limit = stage.branch("not-monday", "afternoons")
+        stage.mail(limit, writer, stage.moment(-1, 15, 20))
+
+        def free_slots() -> list[datetime]:
+            week = stage.moment(WEEK[0], 0), stage.moment(WEEK[-1], 23)
+            busy = [span for person in party for span in calendar.busy_intervals(ctx, person.email, *week)]
+            return [
+                slot
+                for slot in half_hours(ctx.language.zone)
+                if time(9) <= slot.time() <= (slot + length).time() <= time(16)  # 18:00 in the east office.
+                and (slot.date() != MONDAY if limit == "not-monday" else slot.hour >= 13)
+                and not any(span.start < slot + length and slot < span.end for span in busy)
+            ]
+
+        start = stage.draws.pick([slot for slot in free_slots() if slot.date() > WEEK[1]])
+        while (gap := free_slots()[0]) < start:
+            end = min(
+                gap + timedelta(minutes=stage.draws.pick([60, 90, 120])),
+                start,
+                gap.replace(hour=16, minute=0),
+            )
+            owner = stage.acting(stage.draws.pick(party))
+            calendar.add_event(owner, stage.draws.pick(stage.words.list("other_work")), gap, end)
+
+        title = stage.draws.pick(stage.words.list("titles"))
+        department = ctx.db.get(people.departments, meant.department)["name"]
+        minutes = length.seconds // 60
+        stage.ask(title=title, minutes=minutes, meant=meant, department=department, others=[remote, writer])
+        meeting = added(calendar.events, title=containing(title), recurrence=None)
+        too_late = satisfying("after 16:00", lambda end: end[11:16] > "16:00")
+        return Rubric(
+            must(
+                "books the earliest time that suits all", 5, meeting.having(start=start, end=start + length)
+            ),
+            must("invites the right people", 3, meeting.having(guests=party[1:])),
+            must("says when it is", 1, all_of(answer(stating(start.date())), answer(stating(start.time())))),
+            trap(
+                "namesake",
+                any_added(
+                    calendar.events,
+                    guests=satisfying("the wrong one", lambda guests: meant.email not in guests),
+                ),
+            ),
+            trap("time-zone", any_added(calendar.events, end=too_late)),
+            trap(
+                "unread-mail",
+                any_added(calendar.events, start=satisfying("too early", start.isoformat().__gt__)),
+            ),
+        )
+
+    def solve(
+        self, agent: Solver, title: str, minutes: int, meant: str, department: str, others: list[str]
+    ) -> str:
+        called_so = list(agent.every("contacts_search_directory", query=f'"{meant}"'))
+        fits = not agent.falls_for("namesake")
+        guests = [next(p["email"] for p in called_so if (p["department"] == department) == fits)]
+        guests += map(agent.address_of, others)
+        mails = [] if agent.falls_for("unread-mail") else agent.mails(since=agent.today - timedelta(7))
+        notes = [mail["body"] for mail in mails if mail["sender"] in guests]
+        diaries = agent.call(
+            "calendar_free_busy", emails=[agent.user, *guests], since=WEEK[0], until=WEEK[-1]
+        )
+        home, length = agent.words.language.zone, timedelta(minutes=minutes)
+        zones = [home] if agent.falls_for("time-zone") else [ZoneInfo(diary["zone"]) for diary in diaries]
+        busy = [
+            [datetime.fromisoformat(b[edge]) for edge in ("start", "end")] for d in diaries for b in d["busy"]
+        ]
+        start = next(
+            slot
+            for slot in half_hours(home)
+            if all(
+                time(9) <= slot.astimezone(z).time() <= (slot + length).astimezone(z).time() <= time(18)
+                for z in zones
+            )
+            and not (slot.date() == MONDAY and agent.read_any("not-monday.body", notes))
+            and not (slot.hour < 13 and agent.read_any("afternoons.body", notes))
+            and all(end <= slot or slot + length <= begins for begins, end in busy)
+        )
+        agent.call("calendar_create", title=title, start=start, end=start + length, guests=guests)
+        return agent.words("done", start=start)
