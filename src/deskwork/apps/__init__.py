@@ -18,7 +18,21 @@ from deskwork.world import App
 from deskwork.world.base import Base, load_base
 
 # In the order in which their histories are written: an app may rely on those before it.
-_PACKAGES = ("people", "clock", "files", "mail", "calendar", "contacts", "pay", "hr", "wiki")
+_PACKAGES = (
+    "people",
+    "clock",
+    "files",
+    "word",
+    "slides",
+    "mail",
+    "calendar",
+    "contacts",
+    "pay",
+    "hr",
+    "wiki",
+    "excel",
+    "pdf",
+)
 
 APPS: dict[str, App] = {
     app.name: app

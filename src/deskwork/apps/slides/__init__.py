@@ -1,0 +1,6 @@
+"""PowerPoint decks. The tools load the modules that need python-pptx on first use."""
+
+from deskwork.apps.slides import shape_tools as shape_tools
+from deskwork.apps.slides.deck_tools import app
+
+__all__ = ["app"]

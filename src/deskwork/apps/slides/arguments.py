@@ -1,0 +1,91 @@
+"""What the tools take."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from pydantic import Field, WithJsonSchema
+
+from deskwork.apps.files.opening import Color, XmlLine, XmlText
+from deskwork.apps.word.arguments import Argument, Number, TextFormat
+
+Position = Annotated[float, Field(ge=-4000, le=8000)]
+Length = Annotated[float, Field(ge=1, le=8000)]
+Paint = Annotated[Color | Literal["none"], WithJsonSchema({"type": "string", "description": "Hex, or none."})]
+ShapeId = Annotated[int, Field(ge=0)]
+ShapeIds = Annotated[Sequence[ShapeId], Field(max_length=500)]
+ChartKind = Literal["column", "bar", "line", "pie", "doughnut", "area", "stacked_column", "stacked_bar"]
+ShapeKind = Literal[
+    "text",
+    "rectangle",
+    "rounded",
+    "oval",
+    "diamond",
+    "triangle",
+    "parallelogram",
+    "cylinder",
+    "chevron",
+    "arrow",
+]
+
+
+class Box(Argument):
+    x: Position
+    y: Position
+    width: Length
+    height: Length
+
+
+class NewSlide(Argument):
+    layout: XmlLine | None = Field(None, description="By default, one that suits the title and bodies.")
+    title: XmlText = ""
+    bodies: Sequence[XmlText] = Field((), max_length=20, description="A text for each other placeholder.")
+    notes: XmlText = ""
+
+
+class TextEdit(Argument):
+    slide: Number
+    shape: ShapeId | None = Field(None, description="Leave out to set the speaker notes.")
+    text: XmlText
+
+
+class NewShape(Box):
+    kind: ShapeKind = "text"
+    text: XmlText = ""
+    fill: Color | None = None
+    line_color: Color | None = None
+    size: float | None = Field(None, ge=1, le=400, description="Of the text.")
+    color: Color | None = Field(None, description="Of the text.")
+
+
+class Connection(Argument):
+    start: ShapeId
+    end: ShapeId
+    elbow: bool = False
+    arrow: Literal["end", "both", "none"] = "end"
+    color: Color | None = None
+
+
+class Series(Argument):
+    name: XmlLine
+    values: Sequence[float | None] = Field(max_length=1000)
+    color: Color | None = None
+
+
+class ShapeFormat(TextFormat):
+    list: Literal["bullet", "number", "none"] | None = None
+    valign: Literal["top", "middle", "bottom"] | None = None
+    fill: Paint | None = None
+    line_color: Paint | None = None
+    line_width: float | None = Field(None, ge=0, le=100)
+    link: XmlLine | None = Field(None, description="https://…, #3 for slide 3, or an empty text for none.")
+    alt: XmlLine | None = None
+
+
+class Placing(Argument):
+    shape: ShapeId
+    x: Position | None = None
+    y: Position | None = None
+    width: Length | None = None
+    height: Length | None = None
+    rotation: float | None = Field(None, ge=-360, le=360)
+    layer: Literal["front", "back"] | None = None
