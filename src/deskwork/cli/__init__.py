@@ -18,6 +18,7 @@ COMMANDS = {
     "tasks": "list tasks",
     "show": "print a task's prompt, request, files and tools",
     "tools": "print the tools' documentation",
+    "serve": "offer episodes over REST and MCP, to any agent",
     "regrade": "grade a run's saved outcomes again",
     "audit": "try to fool each task's grader",
     "inspect": "print what the graders see in a document",

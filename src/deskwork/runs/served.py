@@ -1,0 +1,70 @@
+"""Recording the episodes that a server grades, as an ordinary run."""
+
+import threading
+from collections import Counter
+from dataclasses import asdict
+
+from deskwork.config.release import __version__
+from deskwork.runs.attempt import graded
+from deskwork.runs.folder import RunFolder, episode_path, existing_manifest
+from deskwork.runs.manifest import Manifest
+from deskwork.runs.matrix import Matrix
+from deskwork.runs.options import Options
+from deskwork.runs.results import Job, Result, latest_results
+from deskwork.runs.saved import Ending, save_episode
+from deskwork.server.episode import Finished
+from deskwork.tasks.catalogue import find_task
+
+_VERSION = "served"
+"""Stands for the version of a harness that Deskwork did not run, and knows only by its label."""
+
+
+class ServedRun:
+    def __init__(self, folder: RunFolder, model: str, harness: str, sandbox: str) -> None:
+        self._folder, self._model, self._harness, self._sandbox = folder, model, harness, sandbox
+        self._lock = threading.Lock()
+        done = latest_results(folder.path)
+        # As on resuming, a folder whose tasks or graders have since changed is refused.
+        tasks = {task_id: find_task(task_id) for task_id in {job.task for job in done}}
+        Matrix(tasks, {}, {}, Options()).pending(done, folder.path)
+        self._repeats = Counter[str]()
+        for job in sorted(job for job in done if (job.model, job.harness) == (model, harness)):
+            self._repeats[job.task] = job.repeat + 1
+        self._add_to_manifest([], repeats=1)
+
+    def record(self, episode: Finished) -> None:
+        """It blocks, and may be called from any thread."""
+        task, desk, outcome = episode.task, episode.desk, episode.outcome
+        ending = Ending("error", episode.failure) if episode.failure else Ending("finished")
+        agent = {"name": self._harness, "version": _VERSION, "model_name": self._model}
+        trajectory = desk.trajectory.to_json(agent, desk.usage, {"task": task.id, **asdict(ending)})
+        with self._lock, self._folder.writing():
+            job = Job(task.id, self._model, self._harness, self._repeats[task.id])
+            result = Result(
+                **job._asdict(),
+                **asdict(task.info),
+                status=ending.status,
+                steps=desk.steps,
+                tool_calls=len(outcome.calls),
+                seconds=round(episode.seconds, 3),
+                path=episode_path(job),
+                sandbox=self._sandbox,
+                deskwork=__version__,
+            )
+            save_episode(
+                self._folder.path / result.path, ending, outcome, trajectory, desk.trajectory.pictures
+            )
+            self._add_to_manifest([task.id], repeats=job.repeat + 1)
+            self._folder.add_result(graded(result, task, ending, outcome))
+            self._repeats[task.id] += 1
+
+    def _add_to_manifest(self, tasks: list[str], repeats: int) -> None:
+        new = Manifest(
+            tasks=tasks,
+            repeats=repeats,
+            models={self._model: {"identity": {}}},
+            harnesses={self._harness: {"version": _VERSION, "configuration": {}}},
+            options={"sandbox": self._sandbox},
+        )
+        old = existing_manifest(self._folder.path)
+        self._folder.write_manifest(old.joined_with(new, self._folder.path) if old else new)

@@ -1,0 +1,71 @@
+"""One stateless MCP server for all episodes. The key in the URL says whose tools a request means."""
+
+from base64 import b64encode
+from functools import cache
+from typing import Any
+
+from mcp import types
+from mcp.server import Server, ServerRequestContext
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from starlette.exceptions import HTTPException
+from starlette.types import Receive, Scope, Send
+
+from deskwork.config.content import Part
+from deskwork.config.release import __version__
+from deskwork.server.episode import LiveEpisode
+from deskwork.server.registry import Registry
+from deskwork.server.wire import MAX_JSON_BYTES
+from deskwork.world import Tool, listings
+
+_Context = ServerRequestContext[Any, Any]
+
+
+class McpRoute:
+    """It answers while `sessions.run()` is entered."""
+
+    def __init__(self, registry: Registry) -> None:
+        self._registry = registry
+        server = Server(
+            "deskwork",
+            version=__version__,
+            on_list_tools=_list_tools,
+            on_call_tool=_call_tool,
+            # No argument travels in a header. Without this, the SDK lists all tools on each call to find out.
+            get_tool_input_schema=lambda name: None,
+        )
+        self.sessions = StreamableHTTPSessionManager(
+            server, json_response=True, stateless=True, max_request_body_size=MAX_JSON_BYTES
+        )
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        scope["episode"] = self._registry.by_key(scope["path_params"]["key"])
+        await self.sessions.handle_request(scope, receive, send)
+
+
+async def _list_tools(context: _Context, _: object) -> types.ListToolsResult:
+    return _listing(_episode(context).task.tools)
+
+
+async def _call_tool(context: _Context, call: types.CallToolRequestParams) -> types.CallToolResult:
+    try:
+        message, _ = await _episode(context).call(call.name, call.arguments or {})
+    except HTTPException as refusal:
+        return types.CallToolResult(content=[_block(f"Error: {refusal.detail}")], is_error=True)
+    return types.CallToolResult(content=[_block(part) for part in message.content], is_error=message.is_error)
+
+
+def _episode(context: _Context) -> LiveEpisode:
+    request: Any = context.request
+    episode: LiveEpisode = request.scope["episode"]
+    return episode
+
+
+@cache
+def _listing(tools: tuple[Tool, ...]) -> types.ListToolsResult:
+    return types.ListToolsResult.model_validate(listings.mcp(tools))
+
+
+def _block(part: Part) -> types.ContentBlock:
+    if isinstance(part, str):
+        return types.TextContent(text=part)
+    return types.ImageContent(data=b64encode(part.data).decode(), mime_type=part.media_type)
