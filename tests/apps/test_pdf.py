@@ -188,3 +188,11 @@ def test_a_broken_file_is_refused_with_the_cause(pdf, words, spoil):
     pdf.refuses(words, "read")
     pdf.refuses(words, "stamp", stamps=[{"text": "x"}])
     pdf.refuses(words, "assemble", overwrite=True, sources=[{"path": "a.pdf"}])
+
+
+def test_a_page_tree_that_multiplies_itself_is_refused(pdf):
+    branches = [b"<</Type/Pages/Count 1/Kids[%b]>>" % (b"%d 0 R " % (n + 1) * 10) for n in range(2, 12)]
+    objects = [b"<</Type/Catalog/Pages 2 0 R>>", *branches, b"<</Type/Page/MediaBox[0 0 99 99]>>"]
+    body = b"".join(b"%d 0 obj\n%b\nendobj\n" % pair for pair in enumerate(objects, 1))
+    pdf.workspace.write("a.pdf", b"%PDF-1.4\n" + body + b"trailer<</Root 1 0 R>>\nstartxref\n0\n%%EOF")
+    pdf.refuses("limit|takes more than", "stamp", stamps=[{"text": "x"}])

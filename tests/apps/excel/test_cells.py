@@ -184,6 +184,7 @@ def test_format_draws_outlines_merges_and_sizes(blank):
         ("U\\+0007", {"rows": [["bell\x07"]]}),
         ("32,767", {"rows": [["x" * 40_000]]}),
         ("at most 100,000", {"range": "A1:XFD1048576", "rows": [[1]]}),
+        ("characters of formulas", {"range": "A1:A9999", "rows": [["=" + "B1+" * 99 + "1"]]}),
         ("too large to edit", {"range": "XFD1048576", "rows": [[1]]}),
         ("last cell", {"range": "XFD1", "rows": [[1, 2]]}),
         ("3 by 1", {"range": "A1:A3", "rows": [[1], [2]]}),
@@ -214,3 +215,10 @@ def test_a_broken_file_is_refused_with_the_cause(excel, words, length):
     excel.workspace.write(excel.path, excel.data[:length])
     excel.refuses(words, "read")
     excel.refuses(words, "write", rows=[[1]])
+
+
+def test_columns_that_a_file_lists_many_times_over_are_read_once(blank):
+    listed = "".join(f'<col min="{first}" max="16384" width="5"/>' for first in range(16_000, 0, -1))
+    blank.patch("xl/worksheets/sheet1.xml", "<sheetData/>", f"<cols>{listed}</cols><sheetData/>")
+    blank("write", rows=[[1]])
+    assert blank.parts()["xl/worksheets/sheet1.xml"].count(b"<col ") == 1

@@ -17,7 +17,7 @@ from deskwork.world import Context, Line, Page, PageNumber, PageSize
 CELLS_ON_A_PAGE, SHEETS_ON_A_PAGE = 600, 20
 MAX_LISTED, MAX_SHOWN_TEXT = 40, 500
 
-_UNSAID = {"x", "y", "categories", "values", "point_colors", "fingerprint", "pixels"}
+_UNSAID = {"x", "y", "categories", "values", "point_colors", "preview", "geometry", "id"}
 _USUAL_LOOK = {"color": "000000", "valign": "bottom"}
 
 

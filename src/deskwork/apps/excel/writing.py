@@ -21,6 +21,8 @@ from deskwork.documents.formulas.request import Position
 from deskwork.documents.package.nodes import child, children
 from deskwork.world import Context, Line, ToolError
 
+MAX_TEXT, MAX_FORMULA_TEXT = 5_000_000, 500_000
+
 Content = Annotated[
     StrictBool | StrictFloat | str | None,
     AfterValidator(lambda value: xml_safe(value) if isinstance(value, str) else value),
@@ -66,6 +68,7 @@ def write(
     name, area = sheet_and_area(sheet, range)
     singles = [(_single(one.cell), one) for one in cells]
     placed = [*_tiled(area, rows), *((at, one.value, (0, 0)) for at, one in singles if one.value is not None)]
+    _require_short([entry for _, entry, _ in placed if isinstance(entry, str)])
     with editing(ctx, path) as book:
         target = book.sheet(name)
         unused = {column for (_, column), _, _ in placed} - target.columns.keys()
@@ -130,6 +133,13 @@ def _clear(book: Book, sheet: Sheet, area: Area, kind: Clearable) -> None:
             tables.remove_filter(book, sheet, area)
         case "drawings":
             remove_drawings(sheet, area)
+
+
+def _require_short(texts: Sequence[str]) -> None:
+    formulas = [text for text in texts if text.startswith("=")]
+    for kind, entries, most in (("text", texts, MAX_TEXT), ("formulas", formulas, MAX_FORMULA_TEXT)):
+        if sum(map(len, entries)) > most:
+            raise ToolError(f"One call writes at most {most:,} characters of {kind}.")
 
 
 def _single(reference: str) -> Position:

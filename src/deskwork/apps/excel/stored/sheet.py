@@ -6,7 +6,7 @@ from itertools import groupby, product
 
 from deskwork.apps.excel.stored.markup import add, ensure, put, replace, tidy_lists, unset
 from deskwork.apps.excel.stored.parts import Parts
-from deskwork.documents.addresses import LAST_COLUMN, LAST_ROW, Area, address
+from deskwork.documents.addresses import LAST_COLUMN, LAST_ROW, Area, address, column_number
 from deskwork.documents.formulas.request import Position
 from deskwork.documents.package.nodes import Node, child, children, flag, local
 from deskwork.world import ToolError
@@ -44,19 +44,22 @@ class Sheet:
             row.set("r", str(number))
             self.rows[number] = row
             for cell in children(row, "c"):
-                column = Area.parse(cell.get("r", "")).left if cell.get("r") else column + 1
-                cell.set("r", address(number, column))
+                if stated := cell.get("r"):
+                    column = column_number(stated.rstrip("0123456789"))
+                else:
+                    column += 1
+                    cell.set("r", address(number, column))
                 self.cells[number, column] = cell
 
     @cached_property
     def columns(self) -> dict[int, dict[str, str]]:
         """The attributes of each column that has any. What is done to them is saved."""
         found: dict[int, dict[str, str]] = {}
-        for node in list(children(child(self.root, "cols")))[:LAST_COLUMN]:
+        done = 0
+        for node in sorted(children(child(self.root, "cols")), key=lambda node: int(node.get("min", 1))):
             stated = {str(key): str(value) for key, value in node.items() if key not in ("min", "max")}
-            first, last = max(int(node.get("min", 1)), 1), min(int(node.get("max", 1)), LAST_COLUMN)
-            if first in found and last in found:
-                continue
+            first, last = max(int(node.get("min", 1)), done + 1), min(int(node.get("max", 1)), LAST_COLUMN)
+            done = max(done, last)
             found |= {column: dict(stated) for column in range(first, last + 1)}
         return found
 

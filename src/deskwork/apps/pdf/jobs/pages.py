@@ -60,5 +60,7 @@ def set_bookmarks(data: bytes, name: str, bookmarks: Sequence[Bookmark], keep: b
             raise ToolError(f"{bookmark.title!r} needs a bookmark of level {bookmark.level - 1} before it.")
         [number] = page_numbers(str(bookmark.page), len(writer.pages))
         del parents[bookmark.level :]
-        parents.append(writer.add_outline_item(bookmark.title, number - 1, parent=parents[-1]))
+        parents.append(
+            writer.add_outline_item(title=bookmark.title, page_number=number - 1, parent=parents[-1])
+        )
     return saved(writer)
