@@ -99,7 +99,8 @@ class AgentRoutes:
         return Response(data, headers=_DOWNLOAD)
 
     async def _files(self, request: Request) -> Response:
-        entries = await off_loop(list, islice(self._episode(request).files.walk(), MAX_LISTED))
+        files = self._episode(request).files
+        entries = await off_loop(lambda: list(islice(files.walk(), MAX_LISTED)))
         return Json([{"path": entry.shown, "size": entry.size} for entry in entries if entry.kind == "file"])
 
     async def _download(self, request: Request) -> Response:

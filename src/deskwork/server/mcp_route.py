@@ -14,7 +14,7 @@ from deskwork.config.content import Part
 from deskwork.config.release import __version__
 from deskwork.server.episode import LiveEpisode
 from deskwork.server.registry import Registry
-from deskwork.server.wire import MAX_JSON_BYTES
+from deskwork.server.wire import MAX_JSON_BYTES, Json
 from deskwork.world import Tool, listings
 
 _Context = ServerRequestContext[Any, Any]
@@ -38,8 +38,14 @@ class McpRoute:
         )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        scope["episode"] = self._registry.by_key(scope["path_params"]["key"])
-        await self.sessions.handle_request(scope, receive, send)
+        try:
+            scope["episode"] = self._registry.by_key(scope["path_params"]["key"])
+        except HTTPException as gone:
+            # Clients show an error's message only when it comes in this shape.
+            error = {"code": types.INVALID_REQUEST, "message": gone.detail}
+            await Json({"jsonrpc": "2.0", "id": None, "error": error}, gone.status_code)(scope, receive, send)
+        else:
+            await self.sessions.handle_request(scope, receive, send)
 
 
 async def _list_tools(context: _Context, _: object) -> types.ListToolsResult:
