@@ -252,3 +252,11 @@ def test_format_reaches_a_shape_or_a_passage(plan):
 )
 def test_a_refused_call_changes_nothing(plan, reason, tool, arguments):
     plan.refuses(reason, tool, **arguments)
+
+
+def test_a_template_with_no_place_for_a_number_still_gets_one(plan):
+    for part in ("slideLayouts/slideLayout1", "slideMasters/slideMaster1"):
+        plan.patch(f"ppt/{part}.xml", 'type="sldNum"', 'type="dt"')
+    plan.call("footers", numbers=True, slides="1")
+    number = plan.all("slide")[0].children[-1]
+    assert (number.role, number.text, number.props["y"]) == ("slide_number", "1", 504)

@@ -208,3 +208,8 @@ def test_files_that_cannot_be_opened_name_the_cause(office, app, path):
     os.mkfifo(office.workspace.root / path)
     with pytest.raises(ToolError, match="special file"):
         file.call("read")
+
+
+def test_one_call_cannot_write_without_bound(offer):
+    offer.refuses("One call writes", "replace", replacements=[{"old": "e", "new": "x" * 199_000}])
+    offer.refuses("One call writes", "insert", blocks=[{"text": "{page}" * 9000}])

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from pptx.chart.data import CategoryChartData
-from pptx.enum.chart import XL_CHART_TYPE, XL_LEGEND_POSITION, XL_TICK_LABEL_POSITION
+from pptx.enum.chart import XL_CHART_TYPE, XL_LABEL_POSITION, XL_LEGEND_POSITION, XL_TICK_LABEL_POSITION
 from pptx.util import Pt
 
 from deskwork.apps.files.opening import library_errors
@@ -20,6 +20,7 @@ from deskwork.world import ToolError
 
 MAX_POINTS = 10_000
 
+_LABEL_POSITIONS = {"lineChart": XL_LABEL_POSITION.ABOVE, "pieChart": XL_LABEL_POSITION.OUTSIDE_END}
 _TYPES = {
     "column": XL_CHART_TYPE.COLUMN_CLUSTERED,
     "bar": XL_CHART_TYPE.BAR_CLUSTERED,
@@ -91,6 +92,9 @@ def dress(
             set_fill(one.format.line.fill if as_line else one.format.fill, given.color)
     for one in drawn if labels is not None else ():
         one._element.get_or_add_dLbls().get_or_add_showVal().val = labels
+        position = _LABEL_POSITIONS.get(local(one._element.getparent()))
+        if labels and position and one.data_labels.position is None:
+            one.data_labels.position = position
 
 
 def _data(categories: Sequence[str], series: Sequence[Series], formats: Sequence[str]) -> Any:

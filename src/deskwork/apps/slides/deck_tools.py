@@ -10,7 +10,7 @@ from deskwork.apps import people
 from deskwork.apps.files.opening import XmlLine, guarded_bytes, require_new
 from deskwork.apps.slides.arguments import NewSlide, ShapeId, TextEdit
 from deskwork.apps.word.arguments import Replacements, numbers_in
-from deskwork.apps.word.markup import check_amount, replacement_report
+from deskwork.apps.word.markup import check_texts, replacement_report
 from deskwork.apps.word.relations import embedded_picture
 from deskwork.world import App, Context, Line, Result, ToolError
 
@@ -84,7 +84,7 @@ def read(
 def add(
     ctx: Context,
     path: Line,
-    slides: Annotated[Sequence[NewSlide], Field(min_length=1, max_length=200)],
+    slides: Annotated[Sequence[NewSlide], Field(min_length=1, max_length=60)],
     after: After = None,
 ) -> str:
     r"""Add slides, with their text in the layout's placeholders. A table, chart or picture added later
@@ -95,7 +95,7 @@ def add(
     """
     from deskwork.apps.slides import order, placeholders
 
-    check_amount(0, sum(len(text) for new in slides for text in (new.title, new.notes, *new.bodies)))
+    check_texts(text for new in slides for text in (new.title, new.notes, *new.bodies))
     with editing(ctx, path) as file:
         anchor = order.following(file, after)
         added = placeholders.add_slides(file, slides)
@@ -144,7 +144,7 @@ def arrange(
 
 @app.tool(writes=True, slow=True)
 def set_text(
-    ctx: Context, path: Line, texts: Annotated[Sequence[TextEdit], Field(min_length=1, max_length=500)]
+    ctx: Context, path: Line, texts: Annotated[Sequence[TextEdit], Field(min_length=1, max_length=300)]
 ) -> str:
     """Set the whole text of shapes or speaker notes, keeping its formatting. Write it as in slides_add.
     In a text box, begin a line with "- " to make it a bullet.
@@ -152,7 +152,7 @@ def set_text(
     from deskwork.apps.slides.file import shape_on
     from deskwork.apps.slides.placeholders import set_notes, set_shape_text
 
-    check_amount(0, sum(len(edit.text) for edit in texts))
+    check_texts(edit.text for edit in texts)
     with editing(ctx, path) as file:
         for edit in texts:
             slide = file.slide(edit.slide)
@@ -187,15 +187,12 @@ def footers(
     ctx: Context, path: Line, text: XmlLine | None = None, numbers: bool | None = None, slides: Choice = "all"
 ) -> str:
     """Set the footer of slides (an empty text removes it), and show or remove their slide numbers."""
-    from deskwork.apps.slides.placeholders import refresh_numbers, set_footer, with_role
+    from deskwork.apps.slides.placeholders import refresh_numbers, set_footer
 
     if text is None and numbers is None:
         raise ToolError("Pass `text` or `numbers`.")
     with editing(ctx, path) as file:
         for slide in file.chosen(slides):
             set_footer(file, slide, text, numbers)
-            for role in ["footer"] * bool(text) + ["slide_number"] * bool(numbers):
-                if not with_role(slide, role):
-                    raise ToolError(f"The layout {slide.slide_layout.name!r} has no place for a {role}.")
         refresh_numbers(file)
     return "Done."

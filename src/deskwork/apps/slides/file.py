@@ -11,6 +11,7 @@ from pptx.package import Package
 
 from deskwork.apps.files.opening import document_from, guarded_bytes, library_errors
 from deskwork.apps.word.arguments import existing, numbers_in
+from deskwork.apps.word.nodes import strip_remarks
 from deskwork.apps.word.relations import used_relations
 from deskwork.documents.build.themes import LOCALES
 from deskwork.documents.package.nodes import local
@@ -36,6 +37,8 @@ class DeckFile:
             self.deck = self.package.main_document_part.presentation
             self.layouts = [layout for master in self.deck.slide_masters for layout in master.slide_layouts]
             self._relations = {slide.part: used_relations(slide.element) for slide in self.deck.slides}
+        for slide in self.deck.slides:
+            strip_remarks(slide.element)
 
     @property
     def size(self) -> tuple[float, float]:
@@ -84,10 +87,11 @@ def all_shapes(holder: Any) -> Iterator[Any]:
 
 
 def shape_on(slide: Any, identity: int) -> Any:
-    for shape in all_shapes(slide):
-        if shape.shape_id == identity:
-            return shape
-    if str(identity) in slide.element.xpath("//p:cNvPr/@id"):
+    for node in slide.element.xpath(f"//p:cNvPr[@id='{identity}']/../.."):
+        if local(node) == "spTree":
+            continue
+        if local(node) != "contentPart" and local(node.getparent()) in ("spTree", "grpSp"):
+            return slide.shapes._shape_factory(node)
         raise ToolError(f"Shape {identity} is ink, an equation or the like, which cannot be edited here.")
     known = ", ".join(str(shape.shape_id) for shape in all_shapes(slide))[:300]
     raise ToolError(f"There is no shape {identity} on that slide. Its shapes: {known or 'none'}.")

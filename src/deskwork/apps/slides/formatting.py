@@ -29,7 +29,7 @@ def format_shape(file: DeckFile, slide: Any, shape: Any, look: ShapeFormat, pass
             format_paragraph(paragraph, look, bulleted=role_of(shape) == "body")
         elif spans := occurrences(text_of(*runs_of(paragraph)), passage):
             found += len(spans)
-            check_amount(found, 0)
+            check_amount(found)
             _set_layout(paragraph, look, bulleted=role_of(shape) == "body")
             for run in (run for runs in isolate(paragraph, spans) for run in runs):
                 _set_font(run.get_or_add_rPr(), look)

@@ -3,16 +3,22 @@
 from collections.abc import Sequence
 from typing import Any
 
+from pptx.enum.shapes import PP_PLACEHOLDER
+
 from deskwork.apps.slides.arguments import NewSlide
-from deskwork.apps.slides.file import DeckFile
+from deskwork.apps.slides.file import DeckFile, shape_on
 from deskwork.apps.slides.text import Writer
 from deskwork.apps.word.nodes import remove
 from deskwork.config.errors import did_you_mean
-from deskwork.documents.build.pptx_master import element
+from deskwork.documents.build.pptx_master import element, place
 from deskwork.documents.package.nodes import local
 from deskwork.documents.pptx.slide import placeholder_role
 from deskwork.world import ToolError
 
+_PLAIN_MARGINS = {
+    "footer": (PP_PLACEHOLDER.FOOTER, 0.05, 0.7, "l"),
+    "slide_number": (PP_PLACEHOLDER.SLIDE_NUMBER, 0.85, 0.1, "r"),
+}
 _NUMBER_FIELD = 'id="{B6F15528-21DE-4FAA-801E-634DDDAF4B2B}" type="slidenum"'
 
 
@@ -70,7 +76,8 @@ def set_notes(file: DeckFile, slide: Any, text: str) -> None:
     if text or slide.has_notes_slide:
         page = slide.notes_slide
         if page.notes_text_frame is None:
-            page.shapes._spTree.add_placeholder(page.shapes._next_shape_id, "Notes", 2, "horz", "full", 1)
+            key = page.shapes._next_shape_id
+            page.shapes._spTree.add_placeholder(key, "Notes", PP_PLACEHOLDER.BODY, "horz", "full", 1)
         Writer(file, page.part).set_text(page.notes_text_frame._txBody, text)
 
 
@@ -81,11 +88,11 @@ def is_cover(layout: Any) -> bool:
 def set_footer(file: DeckFile, slide: Any, text: str | None, number: bool | None) -> None:
     if text == "":
         remove(*(shape._element for shape in with_role(slide, "footer")))
-    elif text and (shape := _margin_shape(slide, "footer")):
-        set_shape_text(file, slide, shape, text)
+    elif text:
+        set_shape_text(file, slide, _margin_shape(file, slide, "footer"), text)
     if number is False:
         remove(*(shape._element for shape in with_role(slide, "slide_number")))
-    elif number and (shape := _margin_shape(slide, "slide_number")) and is_empty(shape):
+    elif number and is_empty(shape := _margin_shape(file, slide, "slide_number")):
         paragraph = shape.text_frame.paragraphs[0]._p
         paragraph.insert_element_before(element("a:fld", "<a:t>1</a:t>", _NUMBER_FIELD), "a:endParaRPr")
 
@@ -96,19 +103,31 @@ def refresh_numbers(file: DeckFile) -> None:
             shown.text = str(number)
 
 
-def _margin_shape(slide: Any, role: str) -> Any:
+def _margin_shape(file: DeckFile, slide: Any, role: str) -> Any:
     """The slide's own copy of a footer or number: that on the layout does not show."""
     if own := with_role(slide, role):
         return own[0]
     offered = with_role(slide.slide_layout, role) or with_role(slide.slide_layout.slide_master, role)
     if not offered or offered[0].width is None:
-        return None
+        return _plain_margin_shape(file, slide, role)
     source = offered[0]
     slide.shapes.clone_placeholder(source)
     copy = slide.shapes[-1]
     # LibreOffice styles a footer properly only when the slide gives it a place.
     copy.left, copy.top, copy.width, copy.height = source.left, source.top, source.width, source.height
     return copy
+
+
+def _plain_margin_shape(file: DeckFile, slide: Any, role: str) -> Any:
+    """For a template that keeps no place for one."""
+    kind, left, share, align = _PLAIN_MARGINS[role]
+    key, (width, height) = slide.shapes._next_shape_id, file.size
+    node = slide.shapes._spTree.add_placeholder(key, kind.name.title(), kind, "horz", "quarter", 100 + key)
+    look = element("a:lvl1pPr", '<a:defRPr sz="1200"/>', f'algn="{align}"')
+    node.get_or_add_txBody()[1:-1] = [element("a:lstStyle")]
+    node.txBody[1].append(look)
+    place(shape := shape_on(slide, key), (width * left, height - 36, width * share, 24))
+    return shape
 
 
 def _layout(file: DeckFile, content: NewSlide, *, opening: bool) -> Any:

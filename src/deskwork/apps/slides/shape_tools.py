@@ -19,7 +19,7 @@ from deskwork.apps.slides.arguments import (
 )
 from deskwork.apps.slides.deck_tools import Choice, app, editing
 from deskwork.apps.word.arguments import CellEdits, Number, Rows, Widths
-from deskwork.apps.word.markup import check_amount
+from deskwork.apps.word.markup import check_texts
 from deskwork.world import Context, Line, ToolError
 
 Room = Annotated[
@@ -37,7 +37,7 @@ def add_shapes(
     """Add text boxes and shapes, placed in points, and get their ids. Text is as in slides_set_text."""
     from deskwork.apps.slides.shapes import add_shape
 
-    check_amount(0, sum(len(shape.text) for shape in shapes))
+    check_texts(shape.text for shape in shapes)
     with editing(ctx, path) as file:
         return f"Added shapes {[add_shape(file, file.slide(slide), shape) for shape in shapes]}."
 

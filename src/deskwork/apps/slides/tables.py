@@ -14,17 +14,17 @@ from deskwork.apps.slides.formatting import format_paragraph, set_fill
 from deskwork.apps.slides.shapes import room_for, take_over
 from deskwork.apps.slides.text import Writer
 from deskwork.apps.word.arguments import CellEdit, edited_areas, existing, numbers_in
-from deskwork.apps.word.markup import check_amount
+from deskwork.apps.word.markup import check_texts
 from deskwork.apps.word.nodes import remove
 from deskwork.documents.build import Table
 from deskwork.world import ToolError
 
-MAX_ROWS = 100
+MAX_CELLS = 1500
 
 
 def add_table(file: DeckFile, slide: Any, content: Table, box: Box | None) -> Any:
     grid, numeric = content.grid, content.numeric_columns()
-    _check_rows(len(grid))
+    _check_size(len(grid) * len(grid[0]))
     room, holder = room_for(file, slide, box, "table")
     height = max(min(38, room.height / len(grid)), 18)
     widths = content.widths or content.column_widths(room.width)
@@ -56,9 +56,7 @@ class TableEditor:
 
     def edit(self, edits: Sequence[CellEdit]) -> None:
         areas = edited_areas(edits, len(self._rows), min(map(len, self._grid), default=0))
-        check_amount(
-            0, sum(area.size * len(edit.text or "") for edit, area in zip(edits, areas, strict=True))
-        )
+        check_texts([edit.text or "" for edit in edits], [area.size for area in areas])
         for edit, area in zip(edits, areas, strict=True):
             cells = [
                 c for row in self._grid[area.top - 1 : area.bottom] for c in row[area.left - 1 : area.right]
@@ -78,9 +76,10 @@ class TableEditor:
                 _format(cell, ShapeFormat(bold=edit.bold, color=edit.color, align=edit.align))
 
     def add_rows(self, rows: Sequence[Sequence[str]], after: int | None) -> None:
+        check_texts(text for row in rows for text in row)
         count = len(self._rows)
         after = existing(count if after is None else after, count, "row")
-        _check_rows(count + len(rows))
+        _check_size((count + len(rows)) * len(self._table.columns))
         if after < count and self._rows[after].xpath("a:tc[@vMerge='1']"):
             raise ToolError(f"Row {after} is merged with the one below it, so no row can go between them.")
         model = self._rows[min(after, count - 1) if after == 1 else after - 1]
@@ -116,6 +115,6 @@ def _format(cell: Any, look: ShapeFormat) -> None:
         format_paragraph(paragraph, look)
 
 
-def _check_rows(count: int) -> None:
-    if count > MAX_ROWS:
-        raise ToolError(f"A table on a slide has at most {MAX_ROWS} rows.")
+def _check_size(cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise ToolError(f"A table on a slide has at most {MAX_CELLS:,} cells.")

@@ -11,7 +11,16 @@ from pptx.oxml.ns import qn
 
 from deskwork.apps.slides.file import DeckFile
 from deskwork.apps.word.arguments import Replacement
-from deskwork.apps.word.markup import Piece, check_amount, is_plain, matches, narrowed, pieces
+from deskwork.apps.word.markup import (
+    Piece,
+    check_amount,
+    check_texts,
+    cuts_within,
+    is_plain,
+    matches,
+    narrowed,
+    pieces,
+)
 from deskwork.apps.word.nodes import add_after, remove
 from deskwork.documents.build.pptx_master import element
 from deskwork.documents.package.nodes import local
@@ -41,7 +50,7 @@ def isolate(paragraph: Any, spans: Sequence[tuple[int, int]]) -> list[list[Any]]
     starting: dict[int, Any] = {}
     for run in runs_of(paragraph):
         text = text_of(run)
-        edges = [0, *(cut - position for cut in cuts if 0 < cut - position < len(text)), len(text)]
+        edges = [0, *cuts_within(cuts, position, len(text)), len(text)]
         if len(edges) > 2:
             parts = {position + a: _run(text[a:b], run.find(qn("a:rPr"))) for a, b in pairwise(edges)}
             add_after(run, list(parts.values()))
@@ -116,7 +125,8 @@ class Writer:
                 news.append(new)
                 counts[index] += 1
             if spans:
-                check_amount(sum(counts), sum(n * len(c.new) for n, c in zip(counts, changes, strict=True)))
+                check_amount(sum(counts))
+                check_texts([change.new for change in changes], counts)
                 for runs, new in zip(isolate(paragraph, spans), news, strict=True):
                     add_after(runs[0], self._runs([Piece(new)], runs[0].find(qn("a:rPr"))))
                     remove(*runs)

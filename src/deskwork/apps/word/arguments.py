@@ -10,7 +10,8 @@ from deskwork.apps.files.opening import Color, XmlLine, XmlText
 from deskwork.documents import Area
 from deskwork.world import ToolError
 
-MAX_CELLS = 10_000
+MAX_CELLS = 5_000
+MAX_MERGED = 300
 MAX_COLUMNS = 63  # Word's own limit.
 
 Align = Literal["left", "center", "right", "justify"]
@@ -146,6 +147,8 @@ def edited_areas(edits: Sequence[CellEdit], rows: int, columns: int) -> list[Are
         if area.bottom > rows or area.right > columns:
             raise ToolError(f"{edit.cells} reaches outside the table, which is {whole}.")
         areas.append(area)
-    if sum(area.size for area in areas) > 2 * MAX_CELLS:
-        raise ToolError(f"One call changes at most {2 * MAX_CELLS:,} cells.")
+    if sum(area.size for area in areas) > MAX_CELLS:
+        raise ToolError(f"One call changes at most {MAX_CELLS:,} cells.")
+    if sum(area.size for area, edit in zip(areas, edits, strict=True) if edit.merge) > MAX_MERGED:
+        raise ToolError(f"One call merges at most {MAX_MERGED} cells.")
     return areas

@@ -11,7 +11,7 @@ from docx.shared import Pt
 from deskwork.apps.files.opening import CheckedPicture, library_errors
 from deskwork.apps.word.arguments import Block
 from deskwork.apps.word.file import WordFile
-from deskwork.apps.word.markup import check_amount, pieces
+from deskwork.apps.word.markup import check_texts, pieces
 from deskwork.apps.word.nodes import enclosing, every, find, make, put, remove
 from deskwork.apps.word.passages import mark_deleted, mark_inserted, written
 from deskwork.apps.word.references import caption_start, has_caption, renumber
@@ -25,7 +25,7 @@ _LIST_STYLES = {"bullet": "List Bullet", "number": "List Number"}
 
 
 def insert(file: WordFile, blocks: Sequence[Block], after: int | None, *, track: bool = False) -> list[Any]:
-    check_amount(0, sum(len(block.text) for block in blocks))
+    check_texts(block.text for block in blocks)
     anchor = file.anchor(after)
     writer = _Writer(file, anchor)
     nodes = [writer.paragraph(block) for block in blocks]

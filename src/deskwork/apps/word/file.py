@@ -19,7 +19,7 @@ from lxml import etree
 from deskwork.apps import people
 from deskwork.apps.files.opening import document_from, guarded_bytes, library_errors
 from deskwork.apps.word.arguments import existing, numbers_in
-from deskwork.apps.word.nodes import add_after, enclosing, every, find, make, remove
+from deskwork.apps.word.nodes import add_after, enclosing, every, find, make, remove, strip_remarks
 from deskwork.apps.word.relations import used_relations
 from deskwork.apps.word.styles import Styles
 from deskwork.documents import Element
@@ -56,8 +56,11 @@ class WordFile:
             self.document, self.body = self.main.document, self.main.element.body
             self.styles = Styles(self.main)
         self.blocks = self._numbered()
+        self._unmoved = set(self.blocks)
         parts = (part for part in self.main.package.iter_parts() if isinstance(part, StoryPart))
-        self._nodes: dict[str, Any] = {part.partname[1:]: list(part.element.iter("*")) for part in parts}
+        self._nodes: dict[str, Any] = {
+            part.partname[1:]: list(strip_remarks(part.element).iter("*")) for part in parts
+        }
         blocks = (e for e in self.seen.elements if e.kind in ("paragraph", "table"))
         self._elements = {self.node_of(e): e for e in blocks if e.source.part in self._nodes}
         self._anchored = _anchored(self.stories)
@@ -131,6 +134,7 @@ class WordFile:
         return node
 
     def place(self, nodes: list[Any], anchor: Any) -> None:
+        self._unmoved -= set(nodes)
         following = next(iter(self.body), None) if anchor is None else anchor.getnext()
         if following is not None and following not in nodes and _is_filler(following):
             remove(following)
@@ -197,7 +201,7 @@ class WordFile:
 
     def _keep_tables_apart(self) -> None:
         """Word joins tables that touch, and wants a paragraph at the end of every cell and story."""
-        known = set(self.blocks)
+        known = self._unmoved
         for table in self._all("tbl"):
             following = table.getnext()
             touching = following is not None and following.tag == table.tag

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from deskwork.apps.word.markup import check_amount
+from deskwork.apps.word.markup import check_texts
 from deskwork.documents.build import Table
 from deskwork.world import ToolError
 
@@ -14,5 +14,5 @@ def table_content(
         raise ToolError("A table needs at least one cell.")
     if widths and len(widths) != len(rows[0]):
         raise ToolError(f"Give {len(rows[0])} widths, one for each column.")
-    check_amount(0, sum(len(text) for row in rows for text in row))
+    check_texts(text for row in rows for text in row)
     return Table(rows[0] if header else (), rows[header:], total=total, widths=widths)

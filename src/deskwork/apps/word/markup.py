@@ -1,15 +1,18 @@
 """Text as an agent writes it, for documents and slides alike: inline marks, and passages to replace."""
 
 import re
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice, repeat
 from typing import NamedTuple
 
 from deskwork.world import ToolError
 
-MAX_MATCHES = 10_000
-MAX_NEW_CHARACTERS = 2_000_000
+MAX_MATCHES = 5_000
+MAX_NEW_CHARACTERS = 1_000_000
+MAX_MARKS = 5_000
+MAX_LINKS = 500
 
 # An asterisk inside a word or a row of them (2*3*4, 138****1234) is text.
 _MARK = re.compile(
@@ -31,10 +34,7 @@ class Piece(NamedTuple):
 
 
 def pieces(text: str) -> list[Piece]:
-    found = [piece for piece in _pieces(text, Piece("")) if piece.text]
-    if len(found) > MAX_MATCHES:
-        raise ToolError(f"A paragraph takes at most {MAX_MATCHES:,} inline marks.")
-    return found
+    return [piece for piece in _pieces(text, Piece("")) if piece.text]
 
 
 def is_plain(text: str) -> bool:
@@ -69,14 +69,32 @@ def matches(text: str, passages: Sequence[str]) -> list[tuple[int, int, int]]:
     if not present:
         return []
     found = list(islice(re.finditer("|".join(map(re.escape, present)), text), MAX_MATCHES + 1))
-    check_amount(len(found), 0)
+    check_amount(len(found))
     return [(*match.span(), indexes[match[0]]) for match in found]
 
 
-def check_amount(places: int, characters: int) -> None:
-    if places > MAX_MATCHES or characters > MAX_NEW_CHARACTERS:
+def cuts_within(cuts: Sequence[int], start: int, size: int) -> list[int]:
+    """Of sorted offsets, those strictly inside a stretch, counted from its start."""
+    return [cut - start for cut in cuts[bisect_right(cuts, start) : bisect_left(cuts, start + size)]]
+
+
+def check_amount(places: int) -> None:
+    if places > MAX_MATCHES:
+        raise ToolError(f"One call changes at most {MAX_MATCHES:,} places.")
+
+
+def check_texts(texts: Iterable[str], times: Iterable[int] = ()) -> None:
+    """Bounds what one call writes, when each text is written once or so many `times`."""
+    characters = marks = links = 0
+    for text, count in zip(texts, chain(times, repeat(1)), strict=False):
+        characters += count * len(text)
+        if count and characters <= MAX_NEW_CHARACTERS:
+            marks += count * (text.count("\n") + text.count("\t") + len(pieces(text)[1:]))
+            links += count * (text.count("](") + text.count("{ref:"))
+    if characters > MAX_NEW_CHARACTERS or marks > MAX_MARKS or links > MAX_LINKS:
         raise ToolError(
-            f"One call changes at most {MAX_MATCHES:,} places and {MAX_NEW_CHARACTERS:,} characters."
+            f"One call writes at most {MAX_NEW_CHARACTERS:,} characters, {MAX_MARKS:,} line breaks and"
+            f" changes of look, and {MAX_LINKS} links. Use several calls."
         )
 
 

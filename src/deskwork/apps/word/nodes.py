@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from docx.oxml import OxmlElement
+from docx.oxml.parser import oxml_parser
+from lxml import etree
 
 from deskwork.documents.docx.markup import W
 
@@ -32,7 +33,8 @@ _RANKS = {parent: {W + tag: n for n, tag in enumerate(order.split())} for parent
 
 
 def make(tag: str, *inside: Any, **attributes: object) -> Any:
-    node = OxmlElement(f"w:{tag}", {W + name: str(value) for name, value in attributes.items()})
+    stated = {W + name: str(value) for name, value in attributes.items()}
+    node = oxml_parser.makeelement(W + tag, stated, {"w": W.strip("{}")})
     node.extend(inside)
     return node
 
@@ -71,6 +73,12 @@ def remove(*nodes: Any) -> None:
     for node in nodes:
         if node is not None and node.getparent() is not None:
             node.getparent().remove(node)
+
+
+def strip_remarks(root: Any) -> Any:
+    """Takes out XML comments and instructions, which the readers skip too."""
+    etree.strip_tags(root, etree.Comment, etree.ProcessingInstruction)
+    return root
 
 
 def add_after(anchor: Any, nodes: list[Any]) -> None:

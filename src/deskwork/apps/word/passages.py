@@ -8,7 +8,16 @@ from docx.opc.constants import RELATIONSHIP_TYPE
 
 from deskwork.apps.word.arguments import Replacement
 from deskwork.apps.word.file import WordFile
-from deskwork.apps.word.markup import Piece, check_amount, is_plain, matches, narrowed, occurrences, pieces
+from deskwork.apps.word.markup import (
+    Piece,
+    check_amount,
+    check_texts,
+    is_plain,
+    matches,
+    narrowed,
+    occurrences,
+    pieces,
+)
 from deskwork.apps.word.nodes import add_after, enclosing, every, find, make, put, remove
 from deskwork.apps.word.references import target
 from deskwork.apps.word.runs import (
@@ -58,7 +67,7 @@ def replace(
     file: WordFile, paragraphs: list[Any], changes: Sequence[Replacement], *, track: bool, marks: bool
 ) -> list[int]:
     """All at once, so that one replacement never meets the text of another."""
-    counts, added, olds = [0] * len(changes), 0, [change.old for change in changes]
+    counts, olds = [0] * len(changes), [change.old for change in changes]
     for paragraph in paragraphs:
         text = paragraph_text(paragraph)
         edits = []
@@ -67,9 +76,9 @@ def replace(
             head, tail, new = (0, end - start, new) if track or marks else narrowed(text[start:end], new)
             edits.append(((start + head, start + tail), pieces(new) if marks else [Piece(new)] * bool(new)))
             counts[index] += 1
-            added += len(new)
-        check_amount(sum(counts), added)
         if edits:
+            check_amount(sum(counts))
+            check_texts([change.new for change in changes], counts)
             isolated = isolate(paragraph, [span for span, _ in edits])
             around = list(fields(own_runs(paragraph)))
             for runs, (_, content) in zip(isolated, edits, strict=True):
@@ -196,7 +205,7 @@ def passage_runs(paragraphs: list[Any], passage: str) -> list[list[Any]]:
     for paragraph in paragraphs:
         if spans := occurrences(paragraph_text(paragraph), passage):
             found += isolate(paragraph, spans)
-            check_amount(len(found), 0)
+            check_amount(len(found))
     if not found:
         raise ToolError(f"{passage[:80]!r} does not occur there. Copy it exactly from word_read.")
     return found

@@ -1,14 +1,17 @@
 """The visible text of a paragraph, however it is cut into runs."""
 
-from bisect import bisect_left, bisect_right
+import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from deskwork.apps.word.markup import cuts_within
 from deskwork.apps.word.nodes import add_after, enclosing, every, find, make, remove
 from deskwork.documents.docx.markup import W, is_on, value
 
+_BREAKS = {"\t": "tab", "\n": "br"}
 _CHARACTERS = {
     W + "tab": "\t",
     W + "ptab": "\t",
@@ -39,11 +42,8 @@ def paragraph_text(paragraph: Any) -> str:
 
 
 def new_run(text: str, look: Any = None) -> Any:
-    run = make("r")
-    run.text = text
-    if look is not None:
-        run.insert(0, deepcopy(look))
-    return run
+    parts = filter(None, re.split("([\t\n])", text))
+    return _holding([make(_BREAKS[part]) if part in _BREAKS else _text_node(part) for part in parts], look)
 
 
 def field_runs(code: str, result: str, look: Any = None) -> list[Any]:
@@ -96,11 +96,7 @@ def isolate(paragraph: Any, spans: Sequence[tuple[int, int]]) -> list[list[Any]]
     position, starts, runs = 0, [], []
     for run in own_runs(paragraph):
         if size := len(text_of(run)):
-            inner = [
-                cut - position
-                for cut in cuts[bisect_right(cuts, position) : bisect_left(cuts, position + size)]
-            ]
-            for part in _split(run, inner):
+            for part in _split(run, cuts_within(cuts, position, size)):
                 if size := len(text_of(part)):
                     starts.append(position)
                     runs.append(part)
@@ -115,7 +111,7 @@ def _split(run: Any, cuts: list[int]) -> list[Any]:
     parts, position = [], 0
     for node in content:
         size = len(_shown(node))
-        edges = [0, *(cut - position for cut in cuts if position < cut < position + size), size]
+        edges = [0, *cuts_within(cuts, position, size), size]
         parts += [_text_node(node.text[a:b]) for a, b in pairwise(edges)] if len(edges) > 2 else [node]
         position += size
     runs = [_holding([part], find(run, "rPr")) for part in parts]

@@ -18,6 +18,8 @@ from deskwork.documents.docx.markup import W, setting, value
 from deskwork.language.codes import Lang
 from deskwork.world import ToolError
 
+MAX_NEW_LISTS = 200
+
 
 @cache
 def house_document(lang: Lang) -> bytes:
@@ -27,6 +29,7 @@ def house_document(lang: Lang) -> bytes:
 class Styles:
     def __init__(self, main: Any) -> None:
         self._main, self._root = main, main.styles.element
+        self._lists_made = 0
         self._named = {(setting(node, "name") or "").lower(): node for node in every(self._root, "style")}
 
     def names(self, kind: str) -> list[str]:
@@ -90,6 +93,9 @@ class Styles:
 
     def new_list(self, *, numbered: bool) -> int:
         """Each list has a definition of its own, so that its numbers start again."""
+        self._lists_made += 1
+        if self._lists_made > MAX_NEW_LISTS:
+            raise ToolError(f"One call begins at most {MAX_NEW_LISTS} lists.")
         root = self._numbering()
         schemes, lists = root.findall(W + "abstractNum"), root.findall(W + "num")
         scheme, key = _unused(schemes, "abstractNumId"), _unused(lists, "numId")

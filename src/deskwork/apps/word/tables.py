@@ -6,10 +6,10 @@ from typing import Any
 
 from docx.exceptions import InvalidSpanError
 
-from deskwork.apps.word.arguments import CellEdit, Format, edited_areas, existing
+from deskwork.apps.word.arguments import MAX_CELLS, CellEdit, Format, edited_areas, existing
 from deskwork.apps.word.file import WordFile
 from deskwork.apps.word.formatting import format_paragraphs
-from deskwork.apps.word.markup import check_amount, pieces
+from deskwork.apps.word.markup import check_texts, pieces
 from deskwork.apps.word.nodes import add_after, every, find, make, put, remove, twips
 from deskwork.apps.word.passages import rewrite, written
 from deskwork.apps.word.runs import own_runs, text_of
@@ -53,9 +53,7 @@ class TableEditor:
 
     def edit(self, edits: Sequence[CellEdit]) -> None:
         areas = edited_areas(edits, len(self.rows), self._columns)
-        check_amount(
-            0, sum(area.size * len(edit.text or "") for edit, area in zip(edits, areas, strict=True))
-        )
+        check_texts([edit.text or "" for edit in edits], [area.size for area in areas])
         for edit, area in zip(edits, areas, strict=True):
             if edit.merge:
                 self._merge(area)
@@ -74,11 +72,15 @@ class TableEditor:
                 format_paragraphs(self._file, paragraphs, look, "", clear=False)
 
     def add_rows(self, rows: Sequence[Sequence[str]], after: int | None) -> None:
-        count = existing(1, len(self.rows), "row") and len(self.rows)
+        check_texts(text for row in rows for text in row)
+        if not (count := len(self.rows)):
+            raise ToolError("The table has no row for new ones to look like.")
         after = count if after is None else after and existing(after, count, "row")
         heading = after <= 1 or is_on(find(self.rows[after - 1], "trPr/tblHeader"))
         model = self.rows[min(after, count - 1) if heading else after - 1]
         below = self._grid[after] if after < count else {}
+        if len(rows) * self._columns > MAX_CELLS:
+            raise ToolError(f"One call adds at most {MAX_CELLS:,} cells.")
         added = [_blank_row(model, below, heading=after == 0) for _ in rows]
         if after:
             add_after(self.rows[after - 1], added)
@@ -126,8 +128,6 @@ class TableEditor:
         return [cell for row in rows for x, cell in row.items() if area.left <= x <= area.right]
 
     def _merge(self, area: Area) -> None:
-        if area.bottom - area.top >= 200:
-            raise ToolError("A merged cell spans at most 200 rows.")
         cells = self._within(area)
         try:
             cells[0].merge(cells[-1])

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from deskwork.apps.files.opening import XmlLine, guarded_bytes, require_new
 from deskwork.apps.word.arguments import After, Block, NewComment, Number, Replacements, Rewrite
-from deskwork.apps.word.markup import check_amount, replacement_report
+from deskwork.apps.word.markup import check_texts, replacement_report
 from deskwork.apps.word.relations import embedded_picture
 from deskwork.world import App, Context, Line, Result, ToolError
 
@@ -143,7 +143,7 @@ def edit(
         raise ToolError("Pass `rewrite`, `delete` or `move`.")
     if move and track:
         raise ToolError("A move cannot be tracked. Delete the text and insert it again instead.")
-    check_amount(0, sum(len(item.text) for item in rewrite))
+    check_texts(item.text for item in rewrite)
     with editing(ctx, path) as file:
         for item in rewrite:
             passages.rewrite(file, file.block(item.block, "p"), item.text, track=track)
