@@ -207,6 +207,7 @@ def test_tables_and_charts_take_over_empty_placeholders(plan):
     assert (chart.props["type"], chart.props["title"], chart.props["x"]) == ("line", "Trend", 492)
     wanted = {"values": (1, None, 3), "color": "C00000", "labels": ("value",)}
     assert wanted.items() <= chart.children[0].props.items()
+    assert any(b'dLblPos val="t"' in data for data in plan.parts().values())
     plan.refuses("Pass `box`", "table", slide=6, rows=[["A"]])
 
 

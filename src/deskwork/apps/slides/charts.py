@@ -93,7 +93,7 @@ def dress(
     for one in drawn if labels is not None else ():
         one._element.get_or_add_dLbls().get_or_add_showVal().val = labels
         position = _LABEL_POSITIONS.get(local(one._element.getparent()))
-        if labels and position and one.data_labels.position is None:
+        if labels and position is not None and one.data_labels.position is None:
             one.data_labels.position = position
 
 
