@@ -8,9 +8,9 @@ from deskwork.documents import build
 from deskwork.grading.check import Check, Finding, all_of, any_of
 from deskwork.grading.conduct import answer, called, evidence
 from deskwork.grading.facts import money, rounded
-from deskwork.grading.files import opens
 from deskwork.grading.listings import Listing
 from deskwork.grading.matches import containing, including, one_of, satisfying
+from deskwork.grading.office import Deliverable, opens
 from deskwork.grading.prose import answering, pairing, stating
 from deskwork.grading.records import added, any_added, changed, removed
 from deskwork.grading.rubric import Rubric, Rule, forbid, gate, may, must, never, trap
@@ -27,11 +27,11 @@ from deskwork.world import (
 )  # fmt: skip
 
 __all__ = [
-    "Agent", "Amount", "App", "AuthoringError", "Check", "Context", "Day", "Desk", "Email", "Finding", "Harness",
-    "Id", "Line", "Listing", "Message", "Moment", "Money", "Page", "PageNumber", "PageSize", "Person", "Picture",
-    "Result", "Row", "Rubric", "Rule", "Scenario", "Solver", "Stage", "Table", "Text", "ToolCall", "ToolError",
-    "Turns", "added", "all_of", "answer", "answering", "any_added", "any_of", "build", "calendar", "called",
-    "changed", "contacts", "containing", "evidence", "forbid", "gate", "hr", "including", "mail", "mailed", "may",
-    "meets", "minor", "money", "must", "never", "one_of", "opens", "pairing", "pay", "people", "removed",
-    "rounded", "satisfying", "stating", "trap", "wiki",
+    "Agent", "Amount", "App", "AuthoringError", "Check", "Context", "Day", "Deliverable", "Desk", "Email",
+    "Finding", "Harness", "Id", "Line", "Listing", "Message", "Moment", "Money", "Page", "PageNumber",
+    "PageSize", "Person", "Picture", "Result", "Row", "Rubric", "Rule", "Scenario", "Solver", "Stage",
+    "Table", "Text", "ToolCall", "ToolError", "Turns", "added", "all_of", "answer", "answering", "any_added",
+    "any_of", "build", "calendar", "called", "changed", "contacts", "containing", "evidence", "forbid",
+    "gate", "hr", "including", "mail", "mailed", "may", "meets", "minor", "money", "must", "never", "one_of",
+    "opens", "pairing", "pay", "people", "removed", "rounded", "satisfying", "stating", "trap", "wiki",
 ]  # fmt: skip

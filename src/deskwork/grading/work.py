@@ -1,16 +1,21 @@
 """An outcome, arranged for checks to read."""
 
+from collections.abc import Callable, Hashable, Mapping
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 from deskwork import documents
+from deskwork.config.errors import AuthoringError, did_you_mean
 from deskwork.grading.outcome import Outcome
 from deskwork.grading.setting import Setting
 from deskwork.world.changes import Change
 from deskwork.world.tables import Row, Table
 
 RowId = tuple[str, Any]
+Cells = Mapping[str, documents.Value]
+"""New values for a workbook's cells, such as `{"Inputs!B2": 5}`."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +58,8 @@ class Work:
     def __init__(self, outcome: Outcome, setting: Setting) -> None:
         self.outcome = outcome
         self.setting = setting
-        self._documents: dict[str, documents.Document | documents.Unreadable] = {}
+        self._documents: dict[Hashable, documents.Document | documents.Unreadable] = {}
+        self._supposed: Mapping[str, Cells] = {}
 
     @cached_property
     def edits(self) -> list[Edit]:
@@ -80,21 +86,41 @@ class Work:
         alike = [path] if path in files else [name for name in files if name.casefold() == path.casefold()]
         return files[alike[0]] if len(alike) == 1 else None
 
-    def document(self, path: str) -> documents.Document:
-        """A delivered file, read once. Raises `Unreadable`, also when it is missing."""
-        if path not in self._documents:
+    def document(self, path: str, *, changed: Cells | None = None) -> documents.Document:
+        """A delivered file, read once. Raises `Unreadable`, also when it is missing.
+
+        A workbook is recalculated after the cells in `changed` are set.
+        """
+        cells = {**self._supposed.get(path, {}), **(changed or {})}
+        return self._once((path, repr(sorted(cells.items()))), lambda: self._read(path, cells))
+
+    def input(self, path: str) -> documents.Document:
+        """A file as the agent was given it, read once."""
+        inputs = self.setting.inputs
+        if path not in inputs:
+            raise AuthoringError(f"The task has no input file {path}.{did_you_mean(path, inputs)}")
+        return self._once(path, lambda: documents.read(inputs[path], path, today=self.setting.today))
+
+    def supposing(self, path: str, changed: Cells) -> Self:
+        """The same work, as any check would find it after these cells of a workbook were set."""
+        other = copy(self)
+        other._supposed = {**self._supposed, path: {**self._supposed.get(path, {}), **changed}}
+        return other
+
+    def _once(self, key: Hashable, read: Callable[[], documents.Document]) -> documents.Document:
+        if key not in self._documents:
             try:
-                self._documents[path] = self._read(path)
+                self._documents[key] = read()
             except documents.Unreadable as problem:
-                self._documents[path] = problem
-        found = self._documents[path]
+                self._documents[key] = problem
+        found = self._documents[key]
         if isinstance(found, documents.Unreadable):
             raise found
         return found
 
-    def _read(self, path: str) -> documents.Document:
+    def _read(self, path: str, changed: Cells) -> documents.Document:
         data = self.file(path)
         if data is None:
             others = [name for name in self.outcome.files if name not in self.setting.inputs][:5]
             raise documents.Unreadable(f"There is no {path}. New files: {', '.join(others) or 'none'}.")
-        return documents.read(data, path, today=self.setting.today)
+        return documents.read(data, path, today=self.setting.today, changed=changed)

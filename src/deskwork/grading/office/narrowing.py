@@ -1,0 +1,166 @@
+"""The ways to get from some elements to fewer."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from deskwork.config.errors import AuthoringError, did_you_mean
+from deskwork.documents import Element, Selector
+from deskwork.grading.office.expectations import Expectations
+from deskwork.grading.office.query import Pick, Query, Search, whole_file
+from deskwork.grading.office.sight import ASIDES, MARKS, Depth, Sight, outermost
+from deskwork.language.folding import fold
+
+_CONDITIONS = ("kind", "role", "text", "section", "slide", "page", "sheet", "range")
+# Fields and a PDF's comments have roles without end. These kinds have few, and a slip would select nothing.
+_ROLES = frozenset(
+    {
+        "body",
+        "heading",
+        "title",
+        "subtitle",
+        "list_item",
+        "caption",
+        "quote",
+        "contents_heading",
+        "contents_entry",
+    }
+    | {"header", "footer", "date", "slide_number", "diagram", "picture", "table", "chart", "spilled"}
+    | {"footnote", "endnote", "speaker", "default", "first", "even", "audio", "video", "object"}
+    | {"insertion", "deletion", "format", "row_insertion", "row_deletion", "category", "value"}
+    | {"entrance", "exit", "emphasis", "path", "media"}
+)
+
+
+def select(
+    query: Query,
+    conditions: Mapping[str, Any],
+    exactly: str | Collection[str],
+    hidden: bool | None,
+    anywhere: bool,
+) -> Query:
+    for name in conditions.keys() - set(_CONDITIONS):
+        hint = did_you_mean(name, _CONDITIONS) or " To select by a property, use `where`."
+        raise AuthoringError(f"`select` has no condition {name!r}.{hint}")
+    texts = (exactly,) if isinstance(exactly, str) else tuple(sorted(exactly))
+    if any(isinstance(text, str) and not text.strip() for text in (*texts, conditions.get("text"))):
+        raise AuthoringError("An empty text would select anything.")
+    if not (texts or any(value is not None for value in conditions.values())):
+        raise AuthoringError("`select` needs at least one condition.")
+    selector = Selector(**conditions, hidden=hidden)
+    _require_known_roles(selector)
+    sieve = _Sieve(selector, frozenset(map(fold, texts)), anywhere)
+    stated = [
+        "" if selector == Selector() else str(selector).replace("hidden None", "hidden or not"),
+        f"reading {' and '.join(f'“{text}”' for text in texts)}" if texts else "",
+        "anywhere" if anywhere else "",
+    ]
+    words = ", ".join(filter(None, stated))
+    return _narrowed(
+        query,
+        words if query.pick is whole_file else f"{words} inside ({query})",
+        lambda search: sieve.sift(search, query.pick(search)),
+        depth=query.depth if hidden is False else Depth.EVERYTHING,
+        each_of=texts,
+    )
+
+
+def where(query: Query, properties: Mapping[str, object]) -> Query:
+    wanted = Expectations(properties)
+    return _narrowed(
+        query,
+        f"{query}, with {wanted}",
+        lambda s: [e for e in query.pick(s) if not any(wanted.faults(s.sight, [e], s.setting))],
+    )
+
+
+def without(query: Query, other: Query) -> Query:
+    query.require_same_file(other)
+
+    def pick(search: Search) -> list[Element]:
+        left_out = set(other.pick(search))
+        around = {holder for element in left_out for holder in element.ancestors()}
+        kept, waiting = [], query.pick(search)[::-1]
+        while waiting:
+            element = waiting.pop()
+            if left_out.isdisjoint((element, *element.ancestors())):
+                # A container gives way to its parts. A paragraph is more than what is anchored in it.
+                if element in around and element.kind != "paragraph":
+                    parts = search.sight.children(element)[::-1]
+                    waiting += [part for part in parts if search.blanks or part.kind not in ASIDES]
+                else:
+                    kept.append(element)
+        return kept
+
+    return _narrowed(query, f"{query}, but for ({other})", pick)
+
+
+def nth(query: Query, number: int) -> Query:
+    if not isinstance(number, int) or number == 0:
+        raise AuthoringError("`nth` counts from 1, or from -1 backwards.")
+    start = number - 1 if number > 0 else number
+    return _narrowed(
+        query,
+        f"number {number} of ({query})",
+        lambda s: query.pick(Search(s.document, s.setting, query.depth))[start : start + 1 or None],
+    )
+
+
+def _require_known_roles(selector: Selector) -> None:
+    kinds, roles = (
+        [value] if isinstance(value, str) else value or () for value in (selector.kind, selector.role)
+    )
+    for role in roles if {"field", "comment"}.isdisjoint(kinds) else ():
+        if role not in _ROLES:
+            hint = did_you_mean(role, sorted(_ROLES)) or " A field's role needs kind='field'."
+            raise AuthoringError(f"There is no role {role!r}.{hint}")
+
+
+def _narrowed(
+    query: Query, words: str, pick: Pick, *, depth: Depth = Depth.LEGIBLE, each_of: tuple[str, ...] = ()
+) -> Query:
+    return Query(query.path, query.made_from, words, pick, max(depth, query.depth), each_of)
+
+
+class _Sieve:
+    def __init__(self, selector: Selector, whole_texts: frozenset[str], anywhere: bool) -> None:
+        # Visibility and text are the sight's business.
+        self._selector = replace(selector, text=None, hidden=selector.hidden or None)
+        self._text = fold(selector.text) if isinstance(selector.text, str) else selector.text
+        self._whole_texts, self._anywhere = whole_texts, anywhere
+
+    def sift(self, search: Search, holders: Sequence[Element]) -> list[Element]:
+        sight, selector, asides = search.sight, self._selector, self._anywhere or search.asides
+        blanks = search.blanks or isinstance(self._text, re.Pattern)
+        found = [
+            element
+            for holder in outermost(holders)
+            for element in sight.inside(holder, asides=asides)
+            if selector.matches(element)
+            and self._is_meant(element, asides)
+            and self._reads_right(sight, element)
+            and (blanks or not sight.is_blank(element))
+        ]
+        if selector.kind:
+            return found
+        # With no kind, a slide, its shape and its paragraph would all match for the same reason.
+        if not (self._text or self._whole_texts or selector.role):
+            return outermost(found)
+        around = {holder for element in found for holder in element.ancestors() if holder.kind != "paragraph"}
+        return [element for element in found if element not in around]
+
+    def _is_meant(self, element: Element, asides: bool) -> bool:
+        selector = self._selector
+        if selector.kind or selector.role:
+            return True
+        if selector.range:
+            return element.kind == "cell"
+        return element.kind not in MARKS and (asides or element.kind not in ASIDES)
+
+    def _reads_right(self, sight: Sight, element: Element) -> bool:
+        if self._whole_texts and fold(sight.text(element)) not in self._whole_texts:
+            return False
+        if isinstance(self._text, str):
+            return self._text in fold(sight.text(element))
+        return self._text is None or self._text.search(sight.text(element)) is not None
