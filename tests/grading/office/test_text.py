@@ -140,6 +140,15 @@ def test_hidden_things_can_be_asked_for():
     fails(check, report(build.Paragraph(build.Tracked("30", "45", "Al"))))
 
 
+def test_text_deep_inside_groups():
+    slides = deck_of()
+    holder = slides.slides[0]
+    for _ in range(130):
+        holder = holder.shapes.add_group_shape()
+    add_text_box(holder, "Approved")
+    holds(DECK.says("Approved"), slides)
+
+
 def test_pages_of_a_pdf():
     pdf, file = Deliverable("a.pdf"), build.Pdf(["Cover", build.PageBreak(), "The total is 450."])
     holds(pdf.select(page=2).says(450), file)

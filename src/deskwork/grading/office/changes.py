@@ -18,7 +18,9 @@ _CONTENT = frozenset({"text", "value", "formula"})
 _POSITION = frozenset({"x", "y", "anchor", "range", "start_x", "start_y", "end_x", "end_y"})
 _LINE_SPACING = frozenset({"line_spacing", "line_height", "min_line_height"})
 _FORMATTING = (
-    (names.OF_TEXT | names.OF_PARAGRAPHS | names.OF_CELLS | {"role"}) - _CONTENT - {"row_span", "column_span"}
+    (names.OF_TEXT | names.OF_PARAGRAPHS | names.OF_CELLS | {"role", "column_widths", "row_heights"})
+    - _CONTENT
+    - {"row_span", "column_span"}
 )
 # A name also allows the other ways in which a file may state the same thing.
 _FAMILIES: dict[str, frozenset[str]] = {

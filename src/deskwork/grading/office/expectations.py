@@ -70,7 +70,7 @@ def faults_of(
                 if not _agrees(name, expected, reading.value, setting):
                     part = reading.text.strip() not in ("", reading.element.text.strip())
                     where = f"{quoted(reading.text[:40])} in " * part + describe(reading.element)
-                    yield f"{where} has {name.replace('_', ' ')} {spelt(reading.value)}"
+                    yield f"{where} has {name.replace('_', ' ')} {spelt(reading.value)[:300]}"
     # Text in one script has no use for the other's font.
     for name in sorted(wanted.keys() - read - (FONTS if read & FONTS else set())):
         yield f"no {f'“{on}”' if on else 'text'} there to have {name.replace('_', ' ')}"
@@ -85,8 +85,8 @@ def spelt(value: object) -> str:
         case float():
             return f"{value:.10g}"
         case tuple():
-            return f"[{', '.join(map(spelt, value[:100]))}]"
-    return str(value)[:300]
+            return f"[{', '.join(map(spelt, value))}]"
+    return str(value)
 
 
 def _agrees(name: str, expected: Any, value: Any, setting: Setting) -> bool:

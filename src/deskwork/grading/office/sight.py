@@ -66,6 +66,7 @@ class Sight:
             elif element.kind == "chart" or not any(part.kind not in MARKS for part in element.children):
                 self._texts[element] = element.text
             else:
+                self._read_from_inside_out(element)
                 self._texts[element] = self._gathered(element)
         return self._texts[element]
 
@@ -81,6 +82,14 @@ class Sight:
             held = (part for part in self.children(element) if part.kind != "bookmark")
             return not self.text(element).strip() and not any(held)
         return element.kind == "shape" and "placeholder" in element.props and not self.text(element).strip()
+
+    def _read_from_inside_out(self, element: Element) -> None:
+        """Groups can nest deeper than Python can recurse."""
+        holders = [element]
+        for holder in holders:
+            holders += [part for part in holder.children if part.children and part not in self._texts]
+        for holder in reversed(holders[1:]):
+            self.text(holder)
 
     def _gathered(self, element: Element) -> str:
         return self.prose(p for p in self.children(element) if p.kind not in ASIDES and p.kind not in MARKS)
