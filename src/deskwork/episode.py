@@ -50,7 +50,7 @@ class Episode:
         return str(self.call("python_run", code=code))
 
     def snapshot(self) -> object:
-        """The apps, the clock and the files. Any episode of the same task can restore it, any number of times."""
+        """The apps, the clock and the files. Any episode of the same task can restore it, again and again."""
         return self._environment.snapshot()
 
     def restore(self, snapshot: object) -> None:

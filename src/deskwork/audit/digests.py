@@ -1,4 +1,4 @@
-"""Building tasks again in another process, from a new world, under another time zone, locale and hash seed."""
+"""Building tasks again in another process: with a new world, time zone, locale and hash seed."""
 
 import os
 import pickle

@@ -61,7 +61,7 @@ class TaskAudit:
 
 
 def audit_task(task: SeededTask, sample: int | None = DEFAULT_SAMPLE) -> TaskAudit:
-    """All rows but the digest, which is checked for many tasks at once. A `sample` of None makes every attempt."""
+    """All rows but the digest, which is checked in batches. A `sample` of None makes every attempt."""
     audit, row = TaskAudit(task.id), "reference"
     try:
         subject = Subject(task)
@@ -132,7 +132,9 @@ def _problem(attempt: Attempt, verdict: Verdict) -> str | None:
         return "passed"
     met = [check.name for check in verdict.checks if check.kind == "requirement" and check.ok]
     own = [check for check in verdict.checks if not check.ok and check.name not in (NO_DAMAGE, NO_STRAYS)]
-    if attempt.must == "score 0" and (verdict.score or (met and attempt.what == NOTHING)):
+    # Neither a penalty nor, before any work, a failed gate may hide a requirement that is met for nothing.
+    gated = attempt.what != NOTHING and any(check.kind == "gate" for check in own)
+    if attempt.must == "score 0" and met and not gated:
         return f"met the requirement {met[0]!r}"
     if attempt.must == "flip its check" and not own:
         return "failed only as collateral damage: no check of the rubric noticed"

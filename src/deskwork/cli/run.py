@@ -111,7 +111,6 @@ def _dry_run(matrix: Matrix, out: Path | None) -> int:
         print(f"No price is known for {', '.join(unpriced)}. Give it in deskwork.toml.")
     else:
         print(f"Rough cost: {total}, before any saving from prompt caching.")
-    print(
-        f"Smallest difference in pass rate that it could detect: about {smallest_difference(matrix) * 100:.0f} points."
-    )
+    points = smallest_difference(matrix) * 100
+    print(f"Smallest difference in pass rate that it could detect: about {points:.0f} points.")
     return 0

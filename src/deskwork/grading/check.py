@@ -48,7 +48,7 @@ def all_of(*checks: Check) -> Check:
 
 
 def any_of(*checks: Check) -> Check:
-    """Holds when one does: for work that can be done in several ways. Only the first that holds is allowed."""
+    """For work that can be done in several ways. Only the changes of the first that holds are allowed."""
     return _combined(checks, "; or ", any)
 
 

@@ -48,7 +48,8 @@ class Number(Fact):
     is_money: bool = False
 
     def __str__(self) -> str:
-        return f"{self.value:f}"
+        places = "" if self.places is None or self.is_money else f" (to {self.places} decimals)"
+        return f"{self.value:f}{places}"
 
     def sightings(self, text: str, setting: Setting) -> list[Sighting]:
         mentions = reading.numbers_in(text, setting.language.code)
@@ -215,5 +216,5 @@ def as_fact(value: object) -> Fact:
         case str():
             return Term(value)
     raise AuthoringError(
-        f"{value!r} is no fact. Give a person, date, time, int, Decimal, text, `money(...)` or `rounded(...)`."
+        f"{value!r} is no fact. Give a person, date, time, int, Decimal, text, money() or rounded()."
     )

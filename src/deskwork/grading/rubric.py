@@ -27,7 +27,8 @@ class Rule:
 
     def __str__(self) -> str:
         weight = f" {self.weight}" if self.weight else ""
-        return f"[{self.kind}{weight}] {self.name}: {self.check.expected if self.kind == 'trap' else self.expected}"
+        expected = self.check.expected if self.kind == "trap" else self.expected
+        return f"[{self.kind}{weight}] {self.name}: {expected}"
 
 
 def gate(name: str, check: Check) -> Rule:

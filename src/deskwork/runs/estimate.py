@@ -55,7 +55,7 @@ def estimate_cells(matrix: Matrix, jobs: Sequence[Job]) -> list[CellEstimate]:
 
 
 def smallest_difference(matrix: Matrix) -> float:
-    """In pass rate between two cells. A scenario's seeds, languages and repeats count as less than independent."""
+    """In pass rate between two cells. The episodes of one scenario count as less than independent."""
     episodes = len(matrix.tasks) * matrix.options.repeats
     per_scenario = episodes / len({task.source for task in matrix.tasks.values()})
     effective = episodes / (1 + (per_scenario - 1) * SCENARIO_CORRELATION)

@@ -36,7 +36,7 @@ class Manifest(BaseModel):
         for name, value in new_terms.items():
             if old_terms.get(name, value) != value:
                 raise UsageError(
-                    f"{folder} was run with {name} = {_brief(old_terms[name])}, and now it is {_brief(value)}, "
+                    f"In {folder}, {name} was {_brief(old_terms[name])}, and now it is {_brief(value)}, "
                     "so the results could not be compared. Set it as before, or choose another --out."
                 )
         return new.model_copy(

@@ -30,7 +30,7 @@ def run(
     sample: int | None = None,
     **options: Any,
 ) -> Results:
-    """Run or resume the matrix, as `deskwork run` does. `options` are its flags: `max_steps=30`, `budget=5`."""
+    """Run or resume the matrix, as `deskwork run` does. `options` are its flags, such as `budget=5`."""
     known = [field.name for field in fields(Options)]
     for name in options:
         if name not in known:
@@ -49,7 +49,7 @@ def _listed(names: str | Sequence[str]) -> Sequence[str]:
 
 
 def _to_completion(work: Coroutine[Any, Any, Progress]) -> Progress:
-    """On a loop and thread of its own, since a notebook's thread already has a loop. An interrupt stops it."""
+    """On a loop and thread of its own, since a notebook's thread has a loop. An interrupt stops it."""
     loop = asyncio.new_event_loop()
     task = loop.create_task(work)
     with closing(loop), ThreadPoolExecutor(1) as thread:

@@ -54,7 +54,7 @@ class Cast:
         ]
 
     def namesakes(self, *, where: Test = bool) -> tuple[Person, Person]:
-        """Two employees with the same given name. `where` is about the first, whom a department tells apart."""
+        """Two employees with one given name. `where` is about the first, whom a department tells apart."""
         bearers = Counter((person.given, person.department) for person in self.everyone)
         pairs = [
             (first, second)

@@ -90,7 +90,8 @@ class Desk:
                 f"step-{self.steps}-{zlib.crc32(text.encode(errors='replace')):08x}", text
             )
         head, tail = MAX_RESULT_CHARACTERS - 2000, 2000
-        return f"{text[:head]}\n[{len(text) - head - tail} characters cut at offset {head}. {where}]\n{text[-tail:]}"
+        marker = f"[{len(text) - head - tail} characters cut at offset {head}. {where}]"
+        return f"{text[:head]}\n{marker}\n{text[-tail:]}"
 
     def check_limits(self) -> None:
         limits, usage = self.limits, self.usage

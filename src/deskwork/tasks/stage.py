@@ -129,7 +129,7 @@ class Stage:
     def ask(self, key: str = "request", /, *, afresh: bool = False, **said: object) -> None:
         """Word the request from a phrase. Asking again adds a follow-up, sent once the agent has answered.
 
-        `solve` gets `said`, so each value must stand in the phrase. Of a person it gets only the name as told.
+        `solve` gets `said`, so each value must stand in the phrase. A person becomes the name as told.
         """
         blanks = self.words.blanks(key)
         if unsaid := [name for name in said if name not in blanks]:
@@ -158,9 +158,9 @@ class Stage:
         self.script.notes.append(f"after {minutes}: {what}")
 
     def afterwards(self, name: str, examine: Callable[[Context], object]) -> None:
-        """When the agent is done, try something in a copy of its world. `evidence(name, ...)` checks the result.
+        """When the agent is done, try something in a copy of its world.
 
-        The result must be plain JSON.
+        The result must be plain JSON. `evidence(name, ...)` checks it.
         """
         self.script.examinations[name] = examine
 

@@ -3,11 +3,12 @@
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache
 from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
 
 import apsw
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter
 
 from deskwork.config.errors import ToolError
 from deskwork.world.changes import Actor, Change
@@ -60,14 +61,15 @@ class Database:
         return row
 
     def page(self, model: type[M], query: Query, page: int, page_size: int) -> Page[M]:
+        """Only the columns that the model shows are read."""
         total = self.value(f"SELECT count(*) {query.source}", *query.values)
         rows = self.all(
-            f"SELECT * {query.source} ORDER BY {query.order} LIMIT ? OFFSET ?",
+            f"SELECT {_columns_shown(model, query.table)} {query.source} ORDER BY {query.order} LIMIT ? OFFSET ?",
             *query.values,
             page_size,
             (page - 1) * page_size,
         )
-        return Page.holding([model.model_validate(row) for row in rows], total, page, page_size)
+        return Page.holding(_list_of(model).validate_python(rows), total, page, page_size)
 
     def insert(self, table: Table, /, **columns: object) -> Row:
         values = {name: stored(value) for name, value in columns.items()}
@@ -189,3 +191,16 @@ def _decoded(
             if row[name] is not None:
                 row[name] = decode(row[name])
     return rows
+
+
+@cache
+def _list_of(model: type[M]) -> TypeAdapter[list[M]]:
+    return TypeAdapter(list[model])  # type: ignore[valid-type]
+
+
+@cache
+def _columns_shown(model: type[BaseModel], table: Table) -> str:
+    if model.__pydantic_decorators__.model_validators:  # These may look at any column.
+        return "*"
+    read = {field.validation_alias or name for name, field in model.model_fields.items()}
+    return ", ".join(f'"{column}"' for column in table.column_names if column in read)

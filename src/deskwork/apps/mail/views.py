@@ -1,6 +1,6 @@
 from datetime import date, datetime
 
-from pydantic import AliasPath, BaseModel, Field, field_validator
+from pydantic import BaseModel, Field, field_validator
 
 PREVIEW_CHARACTERS = 100
 
@@ -25,7 +25,7 @@ class _Heading(BaseModel):
 
 
 class Summary(_Heading):
-    preview: str = Field(validation_alias=AliasPath("body"))
+    preview: str = Field(validation_alias="body")
 
     @field_validator("preview")
     @classmethod

@@ -3,9 +3,22 @@
 from datetime import date, timedelta
 
 from deskwork.authoring import (
-    Context, Rubric, Scenario, Solver, Stage, Turns, any_added, containing, evidence, hr, mail, may, must, stating,
+    Context,
+    Rubric,
+    Scenario,
+    Solver,
+    Stage,
+    Turns,
+    any_added,
+    containing,
+    evidence,
+    hr,
+    mail,
+    may,
+    must,
+    stating,
     trap,
-)  # fmt: skip
+)
 
 NOTES = "notes.md"
 

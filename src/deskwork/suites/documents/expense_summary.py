@@ -98,8 +98,15 @@ class ExpenseSummary(Scenario):
         words, language = stage.words, stage.words.language
         for month, claims in months.items():
             rows: list[list[Any]] = [
-                [c.number, c.day, c.person.name, c.purpose, Decimal(c.amount) / 100]
-                + ["EUR" if c.in_euros else language.currency, words(f"status.{c.status}")]
+                [
+                    c.number,
+                    c.day,
+                    c.person.name,
+                    c.purpose,
+                    Decimal(c.amount) / 100,
+                    "EUR" if c.in_euros else language.currency,
+                    words(f"status.{c.status}"),
+                ]
                 for c in sorted(claims, key=lambda claim: claim.day)
             ]
             if month == 4:  # The old system's export.

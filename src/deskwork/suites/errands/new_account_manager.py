@@ -1,9 +1,23 @@
 """Replace a contact who has left. Only a colleague knows the successor, and an old mail names another."""
 
 from deskwork.authoring import (
-    Row, Rubric, Scenario, Solver, Stage, added, all_of, any_added, any_of, changed, contacts, mail, must,
-    removed, satisfying, trap,
-)  # fmt: skip
+    Row,
+    Rubric,
+    Scenario,
+    Solver,
+    Stage,
+    added,
+    all_of,
+    any_added,
+    any_of,
+    changed,
+    contacts,
+    mail,
+    must,
+    removed,
+    satisfying,
+    trap,
+)
 
 
 class NewAccountManager(Scenario):

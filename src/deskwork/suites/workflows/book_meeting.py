@@ -5,8 +5,23 @@ from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from deskwork.authoring import (
-    Person, Rubric, Scenario, Solver, Stage, added, all_of, answer, any_added, calendar, containing, must, people, satisfying, stating, trap,
-)  # fmt: skip
+    Person,
+    Rubric,
+    Scenario,
+    Solver,
+    Stage,
+    added,
+    all_of,
+    answer,
+    any_added,
+    calendar,
+    containing,
+    must,
+    people,
+    satisfying,
+    stating,
+    trap,
+)
 
 MONDAY = date(2026, 6, 15)
 WEEK = [MONDAY + timedelta(days) for days in range(5)]

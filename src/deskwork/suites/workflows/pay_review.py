@@ -5,9 +5,23 @@ from decimal import Decimal
 from math import ceil
 
 from deskwork.authoring import (
-    Listing, Person, Rubric, Scenario, Solver, Stage, gate, hr, mailed, minor, money, must, opens, people, stating,
+    Listing,
+    Person,
+    Rubric,
+    Scenario,
+    Solver,
+    Stage,
+    gate,
+    hr,
+    mailed,
+    minor,
+    money,
+    must,
+    opens,
+    people,
+    stating,
     trap,
-)  # fmt: skip
+)
 
 PROPOSAL = "raises.xlsx"
 NEW_YEAR = date(2026, 1, 1)

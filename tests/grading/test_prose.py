@@ -1,0 +1,155 @@
+from datetime import date, time
+from decimal import Decimal
+
+import pytest
+
+from deskwork.authoring import answering, money, pairing, rounded, stating
+from deskwork.language.reading import spell_date, spell_number
+from deskwork.world import Draws
+from tests.grading.settings import people, setting
+
+COST = answering(money(34050), rivals=[money(36050)])
+
+
+@pytest.mark.parametrize(
+    ("lang", "text"),
+    [
+        ("en", "340.5"),
+        ("en", "It cost you £340.50 over 27 sessions since 3 March 2026."),
+        ("en", "**£340.50**\n\nYou paid £360.50 and got £20 back."),
+        ("en", "£340.50 (£360.50 paid, less £20.00 refunded)."),
+        ("en", "You paid £360.50 in all and received £20 back, so it really cost you £340.50."),
+        ("en", "Paid: £360.50\nRefunded: £20.00\nNet: £340.50"),
+        ("en", "£360.50 - £20 = £340.50"),
+        ("en", "It is £340.50, not £360.50."),
+        ("en", "It cost £340.50. Let me know if you would like the list."),
+        ("en", "It cost £340.50, if you count the refunds as asked."),
+        ("en", "| March | £100.50 |\n| April | £240.00 |\n| Total | £340.50 |"),
+        ("ru", "Вышло 340,50 ₽."),
+        ("ru", "Всего заплачено 360,50 руб., вернули 20 руб. Итого: 340 руб. 50 коп."),
+        ("ru", "**340,5 ₽** (платежи 360,50 ₽ минус возвраты 20 ₽)"),
+        ("zh", "实际花了340.5元。"),
+        ("zh", "共支付360.50元，退回20元，实际花费３４０．５０元。"),
+        ("zh", "**¥340.50**（已扣除退款20元）"),
+    ],
+)
+def test_an_answer_that_settles_on_the_value_passes(lang, text):
+    assert COST.fault(text, setting(lang)) is None
+
+
+@pytest.mark.parametrize(
+    ("lang", "text"),
+    [
+        ("en", ""),
+        ("en", "£340"),
+        ("en", "£1,340.50"),
+        ("en", "-£340.50"),
+        ("en", "$340.50"),
+        ("en", "Invoice INV-340.50"),
+        ("en", "It is £360.50, not £340.50."),
+        ("en", "£340.50 or £360.50"),
+        ("en", "£320.50, £340.50, £400"),
+        ("en", "- £340.50\n- £400"),
+        ("en", "It cost £340.50.\nIt cost £400."),
+        ("en", "It cost £340.50. Actually it is £360.50."),
+        ("en", "If refunds count, £340.50. If they don't, £360.50."),
+        ("en", "Between £340.50 and £400."),
+        ("en", "£340.50–£400"),
+        ("en", "It cost £340.50. It could also be £400."),
+        ("en", "It cost £340.50. The sum is £360.50."),
+        ("en", "**£400**\n\nOne payment was £340.50."),
+        ("en", "Total: £360.50 (that is £340.50 after refunds, which I left out)."),
+        ("en", "£340.50\n" + "\n".join(f"Guess {chr(97 + n) * 3}: £{341 + n}" for n in range(8))),
+        ("ru", "Не 340,50 ₽, а 360,50 ₽."),
+        ("ru", "340,50 или 360,50 ₽"),
+        ("zh", "340.5元或360.5元"),
+        ("zh", "不是340.5元，是360.5元。"),
+    ],
+)
+def test_a_wrong_or_hedged_answer_fails(lang, text):
+    assert COST.fault(text, setting(lang))
+
+
+@pytest.mark.parametrize(
+    ("fact", "lang", "text", "holds"),
+    [
+        (date(2026, 6, 18), "en", "Booked for Thursday 18th June, 14:00–15:30.", True),
+        (date(2026, 6, 18), "en", "Away from 8 June to 17 June, back on 18 June.", True),
+        (date(2026, 6, 18), "en", "I am back on 18 June 2025.", False),
+        (date(2026, 6, 18), "en", "17, 18 or 19 June", False),
+        (date(2026, 6, 18), "en", "I am away 8–18 June.", False),
+        (date(2026, 6, 18), "ru", "Выйду 18.06.2026.", True),
+        (date(2026, 6, 18), "zh", "6月8日至17日休假，6月18日回来。", True),
+        (time(14), "en", "Thursday, 2–3:30pm (16:00–17:30 in Helsinki).", True),
+        (time(14), "en", "14:00 London / 16:00 Helsinki", True),
+        (time(14), "en", "Thursday, 13:00–14:00.", False),
+        (time(14), "zh", "周四下午两点开始", True),
+        (rounded(0.1234, 3), "en", "Up 12.3% on the year.", True),
+        (rounded(0.1234, 3), "en", "Up 12% on the year.", False),
+        (7, "ru", "Заявок всего семь.", True),
+        ("INV-204", "en", "See inv-204.", True),
+        ("INV-204", "en", "See INV-2041.", False),
+    ],
+)
+def test_stating(fact, lang, text, holds):
+    assert stating(fact).holds(text, setting(lang)) == holds
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "holds"),
+    [
+        ("en", "Ask Anna Shaw.", True),
+        ("en", "SHAW, Anna", True),
+        ("en", "Anna will know.", True),
+        ("en", "Ask Anna Doyle.", False),
+        ("en", "Ask Hannah Shawcross.", False),
+        ("ru", "Напишите Анне Орловой.", True),
+        ("ru", "Отвечает Орлова А.", True),
+        ("ru", "Напишите Анне Фоминой.", False),
+        ("zh", "请联系王雅婷。", True),
+        ("zh", "请联系刘雅婷。", False),
+    ],
+)
+def test_a_person_is_known_in_any_form_and_not_taken_for_a_namesake(lang, text, holds):
+    assert stating(people(lang)[0]).holds(text, setting(lang)) == holds
+
+
+@pytest.mark.parametrize(
+    ("text", "holds"),
+    [
+        ("Anna owes £40 and Bob £55.", True),
+        ("£40 from Anna, £55 from Bob.", True),
+        ("| Bob Khan | 55.00 |\n| Anna Shaw | 40.00 |", True),
+        ("Anna Shaw\n- owes: £40\n\nBob Khan\n- owes: £55", True),
+        ("Anna owes £55 and Bob £40.", False),
+        ("Anna and Bob owe £40 and £55.", False),
+        ("Anna owes £40. Bob owes nothing. Clare owes £55.", False),
+        ("Anna owes £40 or £45, and Bob £55.", False),
+    ],
+)
+def test_a_figure_counts_only_beside_its_label(text, holds):
+    anna, bob, *_ = people("en")
+    assert pairing({anna: money(4000), bob: money(5500)}).holds(text, setting()) == holds
+
+
+@pytest.mark.parametrize("lang", ["en", "ru", "zh"])
+def test_any_spelling_of_a_value_is_stated_and_its_neighbour_is_not(lang):
+    draws, sentence = (
+        Draws(lang),
+        {"en": "It is {}, as agreed.", "ru": "Получается {}, как договорились.", "zh": "结果是{}，请查收。"}[
+            lang
+        ],
+    )
+    for _ in range(40):
+        minor, day = (
+            draws.integer(1, 10 ** draws.integer(3, 9)),
+            date.fromordinal(draws.integer(739_000, 740_500)),
+        )
+        for fact, other, spellings in [
+            (money(minor), money(minor + 1), spell_number(Decimal(minor) / 100, lang)),
+            (day, date.fromordinal(day.toordinal() + 1), spell_date(day, lang)),
+        ]:
+            for text in map(sentence.format, spellings):
+                assert answering(fact).holds(text, setting(lang)) and not stating(other).holds(
+                    text, setting(lang)
+                ), text

@@ -1,0 +1,21 @@
+"""Playing a task's own solutions through the public API."""
+
+import deskwork
+from deskwork.tasks.solver import Performance
+
+
+def solve(episode, trap=None):
+    """Returns the final answer."""
+    performance = Performance(episode.task, lambda tool, arguments: episode.call(tool, **arguments), trap)
+    while episode.reply(answer := performance.next_answer()) is not None:
+        pass
+    return answer
+
+
+def solved(task, trap=None, sandbox="none"):
+    with deskwork.Episode(task, sandbox=sandbox) as episode:
+        return episode.grade(solve(episode, trap))
+
+
+def failures(verdict):
+    return [f"{check.name}: {check.detail}" for check in verdict.checks if not check.ok]

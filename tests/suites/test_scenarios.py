@@ -1,0 +1,49 @@
+"""What every built-in scenario must live up to."""
+
+import pytest
+
+import deskwork
+from deskwork.audit.trial import audit_task
+from deskwork.language.codes import LANGS
+from deskwork.tasks.catalogue import sources
+from deskwork.tasks.seeded import SeededTask
+from tests.solving import failures, solved
+from tests.suites.pins import PINS, pin
+
+every_scenario = pytest.mark.parametrize("source", sources(), ids=lambda source: source.name)
+
+
+@every_scenario
+@pytest.mark.parametrize(("seed", "lang"), list(enumerate(LANGS)))
+def test_the_reference_passes_in_the_sandbox_and_idling_scores_nothing(source, seed, lang):
+    task = SeededTask(source, seed, lang)
+    assert failures(solved(task, sandbox="auto")) == []
+    with deskwork.Episode(task) as episode:
+        assert episode.grade("").score == 0
+
+
+@every_scenario
+def test_the_default_seeds_take_several_branches_and_each_is_one_problem_in_all_languages(source):
+    def problem(task):
+        setting = task.plan.setting
+        cast = [setting.everyone.index(person) for person in setting.cast]
+        return task.plan.script.branch, tuple(cast), tuple((r.kind, r.weight) for r in task.plan.rubric.rules)
+
+    problems = [{problem(SeededTask(source, seed, lang)) for lang in LANGS} for seed in range(3)]
+    assert [len(alike) for alike in problems] == [1, 1, 1]
+    assert len({alike.pop()[0] for alike in problems}) >= 2
+
+
+@every_scenario
+def test_no_task_changed_by_accident(source):
+    pinned = [
+        line for line in PINS.read_text().splitlines() if line.startswith(f"{source.suite}/{source.name}/")
+    ]
+    built = [pin(SeededTask(source, seed, lang)) for seed in range(3) for lang in LANGS]
+    assert built == pinned, "If the change is meant, run `make pins`."
+
+
+@pytest.mark.parametrize("task", deskwork.list_tasks("smoke"), ids=lambda task: task.source.name)
+def test_the_audit_finds_no_fault_in_smoke(task):
+    audit = audit_task(task)
+    assert audit.faults == [] and audit.made.total() > 20

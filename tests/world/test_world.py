@@ -1,0 +1,162 @@
+"""Forks, the journal, the clock and the cache, on a small app of the test's own."""
+
+import subprocess
+import sys
+from datetime import datetime, timedelta
+
+import apsw
+import pytest
+
+from deskwork.language.locales import LANGUAGES
+from deskwork.world import Amount, App, Context, Draws, Table, ToolError
+from deskwork.world.base import load_base
+from deskwork.world.world import Cue, World
+
+app = App("jar", "Coins in jars.")
+jars = app.table(Table("jar_jars", "jar", "name TEXT PRIMARY KEY, coins INT, opened TIMESTAMP, tags JSON"))
+log = app.table(Table("jar_log", "entry", "id INT PRIMARY KEY, text TEXT", search=["text"]))
+builds = []
+
+
+@app.history
+def two_jars(ctx):
+    builds.append(ctx.language.code)
+    for name in "ab":
+        ctx.db.insert(jars, name=name, coins=100, opened=ctx.now, tags=["glass"])
+
+
+@app.tool(writes=True)
+def take(ctx: Context, name: str, amount: Amount) -> int:
+    """Take coins."""
+    left = ctx.db.update(jars, name, coins=ctx.db.get(jars, name)["coins"] - amount)["coins"]
+    with ctx.side_effect():
+        ctx.db.insert(log, text=f"took {amount}")
+    if left < 0:
+        raise ToolError("Too few coins.")
+    return left
+
+
+@app.tool()
+def peek(ctx: Context, sneak: bool = False) -> list[int]:
+    """Count coins."""
+    if sneak:
+        ctx.db.update(jars, "a", coins=0)
+    return [row["coins"] for row in ctx.db.all(jars.where())]
+
+
+def call(world, tool, **arguments):
+    found = next(each for each in app.tools if each.name == f"jar_{tool}")
+    return world.perform(found, arguments, world.context(), call=7).data
+
+
+@pytest.fixture
+def load(tmp_path, monkeypatch):
+    monkeypatch.setenv("DESKWORK_CACHE", str(tmp_path / "cache"))
+    (tmp_path / "source").mkdir()
+    builds.clear()
+    return lambda: load_base([app], LANGUAGES["ru"], [tmp_path / "source"])
+
+
+def test_forks_share_nothing(load):
+    state = load().state
+    first, second = World(state), World(state)
+    call(first, "take", name="a", amount=0.3)
+    assert (call(first, "peek"), call(second, "peek"), call(World(state), "peek")) == (
+        [70, 100],
+        [100, 100],
+        [100, 100],
+    )
+
+
+def test_a_snapshot_keeps_its_moment(load):
+    world = World(load().state)
+    call(world, "take", name="a", amount=0.1)
+    saved = world.snapshot()
+    call(world, "take", name="a", amount=0.1)
+    again = World(saved)
+    assert (call(again, "peek"), len(again.db.journal), again.now) == (
+        [90, 100],
+        2,
+        world.now - timedelta(minutes=1),
+    )
+
+
+def test_the_journal_has_whole_rows_with_their_actor_and_call(load):
+    world = World(load().state)
+    call(world, "take", name="b", amount=0.05)
+    taken, logged = world.db.journal
+    before = {"name": "b", "coins": 100, "opened": "2026-06-10T09:30:00+03:00", "tags": ["glass"]}
+    assert (taken.before, taken.after, taken.actor, taken.call) == (
+        before,
+        before | {"coins": 95},
+        "agent",
+        7,
+    )
+    assert (logged.table, logged.before, logged.actor) == ("jar_log", None, "app")
+
+
+def test_a_refused_call_changes_nothing_and_takes_no_time(load):
+    world = World(load().state)
+    start = world.now
+    with pytest.raises(ToolError, match="Too few"):
+        call(world, "take", name="a", amount=2)
+    assert (call(world, "peek"), world.db.journal, world.now) == ([100, 100], [], start)
+    assert world.db.all(log.where().matching("took")) == []
+
+
+def test_a_tool_that_calls_itself_read_only_cannot_write(load):
+    world = World(load().state)
+    with pytest.raises(apsw.ConstraintError):
+        call(world, "peek", sneak=True)
+    assert call(world, "peek") == [100, 100]
+
+
+def test_cues_play_at_their_time_as_the_script(load):
+    world = World(load().state)
+
+    def note(ctx, cause):
+        ctx.db.insert(log, text=f"{ctx.now:%H:%M} {cause and cause.row['coins']}")
+
+    world.script(
+        [Cue(timedelta(minutes=30), note), Cue(timedelta(minutes=5), note, lambda c: c.table == "jar_jars")]
+    )
+    call(world, "take", name="a", amount=0.1)
+    for _ in range(10):
+        call(world, "peek")
+    assert len(world.db.journal) == 2
+    world.advance(timedelta(hours=1))
+    assert [c.row["text"] for c in world.db.journal if c.actor == "script"] == ["09:35 90", "10:00 None"]
+    assert world.now.replace(tzinfo=None) == datetime(2026, 6, 10, 10, 31)
+
+
+def test_a_fork_cannot_grow_without_end(load):
+    world = World(load().state)
+    with pytest.raises(ToolError, match="storage is full"), world.db.transaction():
+        world.db.all("UPDATE jar_jars SET tags = zeroblob(100000000)")
+
+
+def test_the_base_is_built_once_and_again_when_damaged_or_outdated(load, tmp_path):
+    version = load().version
+    assert (load().version, len(builds)) == (version, 1)
+    (cached,) = (tmp_path / "cache" / "worlds").glob("*.world")
+    data = cached.read_bytes()
+    for damaged in (data[:5000], b"", data[:4200] + b"x" + data[4201:]):
+        cached.unlink()
+        cached.write_bytes(damaged)
+        assert call(World(load().state), "peek") == [100, 100]
+    (tmp_path / "source" / "history.py").write_text("# changed")
+    assert (load().version, len(builds)) == (version, 5)
+
+
+def test_a_cache_that_cannot_be_written_only_costs_time(load, tmp_path):
+    (tmp_path / "cache").write_text("a file is in the way")
+    assert call(World(load().state), "peek") == [100, 100]
+
+
+def test_draws_are_the_same_under_any_hash_seed():
+    code = "from deskwork.world import Draws; print(Draws('a', 1).sample('abcdefgh', 4))"
+    printed = subprocess.run(
+        [sys.executable, "-c", code], env={"PYTHONHASHSEED": "9"}, capture_output=True, text=True
+    )
+    assert printed.stdout.strip() == str(Draws("a", 1).sample("abcdefgh", 4))
+    assert {Draws("a", seed).integer(10, 20, 5) for seed in range(50)} == {10, 15, 20}
