@@ -1,10 +1,19 @@
+import asyncio
 import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+from starlette.exceptions import HTTPException
+
 import deskwork
 from deskwork.cli import main
+from deskwork.runs.folder import RunFolder
+from deskwork.runs.served import ServedRun
+from deskwork.server.episode import LiveEpisode
+from deskwork.tasks.catalogue import find_task
+from deskwork.tasks.protocols import Confinement
 from tests.server.serving import TASK, TOKEN, ok, send, serving
 
 LABELS = ("--model", "acme/large", "--harness", "mine")
@@ -60,6 +69,21 @@ def test_the_trajectory_holds_every_call_message_and_answer(tmp_path):
     assert steps[3]["extra"] == {"broken_arguments": {"call_2": "{oops"}, "failed_calls": ["call_2"]}
     assert json.loads((folder / "outcome.json").read_text())["answers"] == ["First.", "Second."]
     assert (folder / "workspace" / "note.txt").read_bytes() == b"kept"
+
+
+def test_a_sandbox_that_cannot_start_is_recorded_as_an_error(tmp_path):
+    async def attempt(record):
+        episode = LiveEpisode(find_task(TASK), Confinement("absent"), record)
+        with pytest.raises(HTTPException, match="500"):
+            await episode.call("python_run", {"code": "1"})
+        with pytest.raises(HTTPException, match="no fair chance"):
+            await episode.grade("")
+        await episode.close()
+
+    with RunFolder(tmp_path) as folder:
+        asyncio.run(attempt(ServedRun(folder, "model", "harness", "absent").record))
+    (result,) = deskwork.load(tmp_path)
+    assert (result.status, result.reason.partition(":")[0]) == ("error", "set-up")
 
 
 def test_the_example_runs(server, pytestconfig):

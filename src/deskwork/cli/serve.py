@@ -1,9 +1,11 @@
 import asyncio
+import gc
 import secrets
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
 from pathlib import Path
 
+from uvicorn.loops.auto import auto_loop_factory
 from yarl import URL
 
 from deskwork.config.errors import UsageError
@@ -64,5 +66,8 @@ def main(arguments: Namespace) -> int:
             print(f"Serving at {address}" + ("" if given_token else f"\nDESKWORK_TOKEN={token}"), flush=True)
 
         registry = Registry(confinement, record, arguments.max_episodes, arguments.idle_timeout)
-        asyncio.run(serve(listener, registry, token, [arguments.host, *arguments.allow_host], announce))
+        # At the default, short-lived requests make the collector walk all live episodes again and again.
+        gc.set_threshold(50_000)
+        loop = held.enter_context(asyncio.Runner(loop_factory=auto_loop_factory()))
+        loop.run(serve(listener, registry, token, [arguments.host, *arguments.allow_host], announce))
     return 0

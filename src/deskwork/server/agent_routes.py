@@ -39,6 +39,7 @@ class AgentRoutes:
             Route(PREFIX + "/tools/{name}", self._tool),
             Route(PREFIX + "/openapi.json", self._openapi),
             Route(PREFIX + "/files", self._files),
+            Route(PREFIX + "/files/", self._files),
             Route(PREFIX + "/files/{path:path}", self._download),
             Route(PREFIX + "/files/{path:path}", self._upload, methods=["PUT"]),
             Route(PREFIX + "/pictures/{name}", self._picture),

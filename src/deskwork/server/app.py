@@ -57,6 +57,7 @@ async def serve(
     )
     config = uvicorn.Config(
         NoWebPages(app, host_names),
+        http="httptools",
         lifespan="off",
         ws="none",
         log_level="warning",

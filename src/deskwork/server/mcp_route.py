@@ -33,6 +33,7 @@ class McpRoute:
             # No argument travels in a header. Without this, the SDK lists all tools on each call to find out.
             get_tool_input_schema=lambda name: None,
         )
+        server.middleware.clear()  # Its tracing, which nothing here reads.
         self.sessions = StreamableHTTPSessionManager(
             server, json_response=True, stateless=True, max_request_body_size=MAX_JSON_BYTES
         )

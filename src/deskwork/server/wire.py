@@ -15,12 +15,14 @@ class Json(JSONResponse):
 
 
 async def read_body(request: Request, limit: int = MAX_JSON_BYTES) -> bytes:
-    too_large = HTTPException(413, f"The body is larger than the limit of {limit // 2**20} MB.")
-    if int(request.headers.get("content-length", 0)) > limit:
-        raise too_large
+    _refuse_over(limit, int(request.headers.get("content-length", 0)))
     body = bytearray()
     async for chunk in request.stream():
         body += chunk
-        if len(body) > limit:
-            raise too_large
+        _refuse_over(limit, len(body))
     return bytes(body)
+
+
+def _refuse_over(limit: int, size: int) -> None:
+    if size > limit:
+        raise HTTPException(413, f"The body is larger than the limit of {limit // 2**20} MB.")
