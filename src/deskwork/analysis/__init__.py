@@ -1,1 +1,1 @@
-"""Metrics over results. It reads result lines alone, so any old run can be reported. Internal."""
+"""Metrics, comparison and diagnosis. It reads run folders alone, so any old run can be reported. Internal."""

@@ -1,23 +1,35 @@
 """The figures of each model and harness."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
+from math import comb
 from statistics import fmean
-from typing import TypeVar
 
-from deskwork.analysis.intervals import pass_interval
-from deskwork.runs.results import Result, Results
-
-K = TypeVar("K", bound=Hashable)
+from deskwork.analysis.entries import Entry, Tally, grouped, rates_by_scenario
+from deskwork.analysis.intervals import Interval, mean, pass_interval
+from deskwork.runs.results import Result
 
 _DEFAULT_SEEDS = {0, 1, 2}
 
 
 @dataclass(frozen=True)
-class Cell:
-    """Rates run from 0 to 1. Repeats are averaged within a task first, and an error counts as a failure."""
+class Delivered:
+    """What the tasks are worth to a person, each counted once, and the shares of it that were delivered."""
 
+    total: float
+    passed: float | None
+    by_score: float | None
+
+
+@dataclass(frozen=True)
+class Cell:
+    """Rates run from 0 to 1. Repeats are averaged within a task first, and an error counts as a failure.
+
+    docs/statistics.md defines each field.
+    """
+
+    name: str
     run: str
     model: str | None
     harness: str
@@ -26,79 +38,97 @@ class Cell:
     tasks: int
     scenarios: int
     pass_rate: float
-    pass_interval: tuple[float, float]
+    pass_interval: Interval
     pass_rate_without_errors: float | None
     scenario_rate: float | None
-    """The share of scenarios whose seeds 0, 1 and 2 all pass, among those that ran all three."""
     score: float
+    pass_at_k: list[float]
+    """For k from 1 to the most repeats."""
+    pass_all_k: list[float]
+    flipping_tasks: int | None
     tokens_in: int
     tokens_out: int
     cost_usd: float | None
+    cost_per_episode: float | None
+    cost_per_solved: float | None
+    seconds_per_episode: float
+    hours: Delivered
+    price_usd: Delivered
     sandbox: str
+    unconfined: bool
 
 
-@dataclass(frozen=True)
-class Report:
-    cells: list[Cell]
-    """The best first."""
-    warnings: list[str]
-
-
-def report_on(runs: Sequence[Results]) -> Report:
-    groups = [
-        (str(run.folder), results)
-        for run in runs
-        for results in _grouped(run, lambda result: (result.model, result.harness))
+def cell_of(entry: Entry) -> Cell:
+    results, tallies = entry.results, entry.tasks.values()
+    by_scenario = rates_by_scenario(tallies)
+    errors = Counter(result.task for result in results if result.status == "error")
+    fair = [
+        tally.passes / chances
+        for task, tally in entry.tasks.items()
+        if (chances := len(tally.attempts) - errors.get(task, 0))
     ]
-    cells = sorted((_cell(*group) for group in groups), key=lambda c: (-c.pass_rate, -c.score, c.harness))
-    warnings = []
-    made = {frozenset((r.task, r.world, r.digest, r.grader) for r in results) for _, results in groups}
-    if len(made) > 1:
-        warnings.append("These rows did not all run the same tasks under the same graders: do not rank them.")
-    if any(cell.model and cell.sandbox == "none" for cell in cells):
-        warnings.append("Unconfined: with the sandbox `none`, an agent's code could read the answers.")
-    return Report(cells, warnings)
-
-
-def _cell(run: str, results: list[Result]) -> Cell:
-    by_scenario = [
-        _task_means(group, _passed) for group in _grouped(results, lambda r: (r.suite, r.scenario))
-    ]
-    fair = _task_means([result for result in results if result.status != "error"], _passed)
-    default = [result for result in results if result.seed in _DEFAULT_SEEDS]
-    sets = _grouped(default, lambda r: (r.suite, r.scenario, r.lang, r.repeat))
-    whole = [all(result.passed for result in group) for group in sets if len(group) == len(_DEFAULT_SEEDS)]
-    costs = [result.cost_usd for result in results if result.cost_usd is not None]
+    outcomes = Counter((len(tally.attempts), tally.passes) for tally in tallies)
+    ks = range(1, max(attempts for attempts, _ in outcomes) + 1)
+    cost, solved = _cost(results), sum(tally.passes for tally in tallies)
     return Cell(
-        run=run,
-        model=results[0].model,
-        harness=results[0].harness,
+        name=entry.name,
+        run=str(entry.folder),
+        model=entry.model,
+        harness=entry.harness,
         episodes=len(results),
-        errors=sum(result.status == "error" for result in results),
-        tasks=sum(map(len, by_scenario)),
+        errors=errors.total(),
+        tasks=len(tallies),
         scenarios=len(by_scenario),
-        pass_rate=fmean(rate for rates in by_scenario for rate in rates),
+        pass_rate=mean(by_scenario),
         pass_interval=pass_interval(by_scenario),
         pass_rate_without_errors=fmean(fair) if fair else None,
-        scenario_rate=fmean(whole) if whole else None,
-        score=fmean(_task_means(results, lambda result: result.score)),
+        scenario_rate=_scenario_rate(results),
+        score=fmean(tally.score for tally in tallies),
+        pass_at_k=[1 - _all_of(k, {(n, n - c): count for (n, c), count in outcomes.items()}) for k in ks],
+        pass_all_k=[_all_of(k, outcomes) for k in ks],
+        flipping_tasks=_flipping(entry, errors) if len(ks) > 1 else None,
         tokens_in=sum(result.tokens_in for result in results),
         tokens_out=sum(result.tokens_out for result in results),
-        cost_usd=sum(costs) if costs else None,
-        sandbox=results[0].sandbox,
+        cost_usd=cost,
+        cost_per_episode=None if cost is None else cost / len(results),
+        cost_per_solved=cost / solved if cost is not None and solved else None,
+        seconds_per_episode=fmean(result.seconds for result in results),
+        hours=_delivered(tallies, [tally.attempts[0].minutes / 60 for tally in tallies]),
+        price_usd=_delivered(tallies, [tally.attempts[0].price_usd for tally in tallies]),
+        sandbox=", ".join(sorted({result.sandbox for result in results})),
+        unconfined=entry.unconfined,
     )
 
 
-def _passed(result: Result) -> float:
-    return result.passed
+def _scenario_rate(results: list[Result]) -> float | None:
+    default = (result for result in results if result.seed in _DEFAULT_SEEDS)
+    sets = grouped(default, lambda r: (r.suite, r.scenario, r.lang, r.repeat)).values()
+    whole = [group for group in sets if len(group) == len(_DEFAULT_SEEDS)]
+    repeats = grouped(whole, lambda group: (group[0].suite, group[0].scenario, group[0].lang)).values()
+    rates = [sum(a.passed and b.passed and c.passed for a, b, c in each) / len(each) for each in repeats]
+    return fmean(rates) if rates else None
 
 
-def _task_means(results: Iterable[Result], value: Callable[[Result], float]) -> list[float]:
-    return [fmean(map(value, repeats)) for repeats in _grouped(results, lambda result: result.task)]
+def _all_of(k: int, outcomes: dict[tuple[int, int], int]) -> float:
+    """The chance that k attempts are all hits, over the tasks with that many. Keys are (attempts, hits)."""
+    enough = {(n, hits): count for (n, hits), count in outcomes.items() if n >= k}
+    return fmean([comb(hits, k) / comb(n, k) for n, hits in enough], list(enough.values()))
 
 
-def _grouped(results: Iterable[Result], key: Callable[[Result], K]) -> list[list[Result]]:
-    groups = defaultdict(list)
-    for result in results:
-        groups[key(result)].append(result)
-    return list(groups.values())
+def _flipping(entry: Entry, errors: Counter[str]) -> int:
+    return sum(0 < t.passes < len(t.attempts) - errors.get(task, 0) for task, t in entry.tasks.items())
+
+
+def _cost(results: list[Result]) -> float | None:
+    """None unless all work has a price: a part of the bill would pass for the whole."""
+    costs = [result.cost_usd for result in results if result.cost_usd is not None]
+    unpriced = any(result.cost_usd is None and result.tokens_in for result in results)
+    return sum(costs) if costs and not unpriced else None
+
+
+def _delivered(tallies: Collection[Tally], worth: list[float]) -> Delivered:
+    if not sum(worth):
+        return Delivered(0.0, None, None)
+    return Delivered(
+        sum(worth), fmean([t.rate for t in tallies], worth), fmean([t.score for t in tallies], worth)
+    )

@@ -19,6 +19,7 @@ COMMANDS = {
     "tasks": "list tasks",
     "show": "print a task's prompt, request, files and tools",
     "tools": "print the tools' documentation",
+    "play": "try a task yourself at a Python prompt, timed and graded",
     "serve": "offer episodes over REST and MCP, to any agent",
     "mcp": "offer a served episode's tools as MCP over stdio",
     "regrade": "grade a run's saved outcomes again",

@@ -1,69 +1,176 @@
+import gc
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
-from deskwork.analysis.cells import Cell, report_on
-from deskwork.cli.printing import dollars, note, percent, print_json, print_table
+from deskwork.analysis.cells import Cell, Delivered
+from deskwork.analysis.diagnosis import CAUSES, Cause, causes_in
+from deskwork.analysis.entries import entries_in
+from deskwork.analysis.matrix import Matrix
+from deskwork.analysis.slices import Slices
+from deskwork.analysis.summary import SCRIPTED, Report, report_on
+from deskwork.cli.printing import dollars, note, percent, print_json
+from deskwork.cli.tables import Row, print_fitted, print_remark
+from deskwork.config.errors import UsageError
+from deskwork.report.figures import gap, points, span
+from deskwork.report.spreadsheet import write_csv
 from deskwork.runs.results import Results, load
-
-_SCRIPTED = (
-    "Scripted rows are no model's work: reference is each scenario's own solution,\n"
-    "careless falls for one of its traps, and idle does nothing."
-)
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("runs", nargs="+", type=Path, metavar="RUN", help="a run folder")
     parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.add_argument(
+        "--by",
+        action="append",
+        default=[],
+        metavar="LABEL",
+        help="slice by suite, split, language, app, scenario or a label; may repeat",
+    )
+    parser.add_argument("--why", action="store_true", help="count the causes of failure")
+    parser.add_argument("--csv", type=Path, metavar="FILE", help="write the leaderboard and slices as CSV")
+    site = parser.add_argument_group("the site")
+    site.add_argument("--html", type=Path, metavar="DIR", help="write a static site")
+    site.add_argument("--scores-only", action="store_true", help="leave out every task and episode")
+    site.add_argument("--title", default="Results", metavar="TEXT", help="its heading (default: Results)")
 
 
 def main(arguments: Namespace) -> int:
-    runs = [load(folder) for folder in dict.fromkeys(arguments.runs)]
+    if arguments.scores_only and not arguments.html:
+        raise UsageError("--scores-only is a form of the site. Add --html DIR.")
+    with _collector_paused():
+        entries = entries_in([load(run) for run in {run.resolve(): run for run in arguments.runs}.values()])
+        report = report_on(entries, arguments.by)
+    if arguments.csv:
+        write_csv(report, arguments.csv)
+    if arguments.html:
+        from deskwork.report.site import write_site
+
+        page = write_site(entries, arguments.html, title=arguments.title, scores_only=arguments.scores_only)
+    causes = {entry.name: causes_in(entry) for entry in entries if arguments.why}
     if arguments.json:
-        print_json(report_on(runs))
+        print_json(vars(report) | ({"causes": causes} if arguments.why else {}))
     else:
-        print_report(runs)
+        _print(report, causes)
+    if arguments.html:
+        note(f"\nThe site: {page.resolve().as_uri()}")
     return 0
 
 
 def print_report(runs: Sequence[Results]) -> None:
-    report = report_on(runs)
-    if not report.cells:
+    _print(report_on(entries_in(runs)), {})
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Every result is kept to the end, so looking for garbage among them only doubles the time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def _print(report: Report, causes: Mapping[str, Counter[Cause]]) -> None:
+    cells = report.cells
+    if not cells:
         note("No episode has finished yet.")
         return
-    rows = [_row(cell) for cell in report.cells]
-    optional = {
-        "run": len(runs) > 1,
-        "errors": any(cell.errors for cell in report.cells),
-        "without errors": any(cell.errors for cell in report.cells),
-        "all 3 seeds": any(cell.scenario_rate is not None for cell in report.cells),
-        "tokens": any(cell.model for cell in report.cells),
-        "cost": any(cell.cost_usd is not None for cell in report.cells),
+    several = len({cell.run for cell in cells}) > 1
+    names = {
+        cell.name: ({"run": cell.run} if several else {})
+        | {"model": cell.model or "(scripted)", "harness": cell.harness}
+        for cell in cells
     }
-    columns = [name for name in rows[0] if optional.get(name, True)]
-    print_table(
-        columns, [[row[name] for name in columns] for row in rows], text_columns=columns.index("episodes")
+
+    def section(heading: str, rows: Mapping[str, Row]) -> None:
+        if any(rows.values()):
+            print_remark(heading)
+            print_fitted([names[name] for name in rows], list(rows.values()))
+
+    errors = any(cell.errors for cell in cells)
+    print_fitted(list(names.values()), [_headline(cell, errors) for cell in cells])
+    section("Over repeats", {cell.name: _steadiness(cell) for cell in cells if len(cell.pass_at_k) > 1})
+    section("Cost", {cell.name: _cost(cell) for cell in cells if cell.model})
+    section("Value delivered: passed (by score)", {cell.name: _value(cell) for cell in cells if cell.model})
+    if report.matrix:
+        _print_matrix(report.matrix)
+    section(
+        "Language gap in points, paired (* is real)",
+        {
+            name: {f"{g.second} − {g.first}": gap(g) for g in gaps}
+            for name, gaps in report.language_gaps.items()
+        },
     )
-    for remark in [
-        *([_SCRIPTED] if any(cell.model is None for cell in report.cells) else []),
-        *report.warnings,
-    ]:
-        print(f"\n{remark}")
+    for dimension, slices in report.slices.items():
+        section(f"Passed, by {dimension}", {name: _sliced(name, slices) for name in names})
+    section(
+        "Why episodes failed",
+        {name: {c: str(found[c]) for c in CAUSES if found[c]} for name, found in causes.items() if found},
+    )
+    for remark in [*([SCRIPTED] if any(cell.model is None for cell in cells) else []), *report.warnings]:
+        print_remark(remark)
 
 
-def _row(cell: Cell) -> dict[str, object]:
-    low, high = cell.pass_interval
+def _headline(cell: Cell, errors: bool) -> Row:
     return {
-        "run": cell.run,
-        "model": cell.model or "(scripted)",
-        "harness": cell.harness,
-        "episodes": cell.episodes,
+        "episodes": str(cell.episodes),
         "passed": percent(cell.pass_rate),
-        "95% interval": f"{low * 100:.0f}–{high:.0%}",
-        "errors": cell.errors,
-        "without errors": percent(cell.pass_rate_without_errors),
+        "95% interval": span(cell.pass_interval),
+        **({"errors": str(cell.errors)} if errors else {}),
+        **({"without errors": percent(cell.pass_rate_without_errors)} if errors else {}),
         "all 3 seeds": percent(cell.scenario_rate),
         "score": f"{cell.score:.2f}",
+    }
+
+
+def _steadiness(cell: Cell) -> Row:
+    k = len(cell.pass_at_k)
+    return {
+        f"pass@{k}": percent(cell.pass_at_k[-1]),
+        f"pass^{k}": percent(cell.pass_all_k[-1]),
+        "tasks that flip": f"{cell.flipping_tasks} of {cell.tasks}",
+    }
+
+
+def _cost(cell: Cell) -> Row:
+    return {
         "tokens": f"{cell.tokens_in + cell.tokens_out:,}",
         "cost": dollars(cell.cost_usd),
+        "per solved task": dollars(cell.cost_per_solved),
+        "s per episode": f"{cell.seconds_per_episode:,.1f}",
     }
+
+
+def _value(cell: Cell) -> Row:
+    def shares(value: Delivered) -> str:
+        return f"{percent(value.passed)} ({percent(value.by_score)})"
+
+    return {
+        "hours": f"{shares(cell.hours)} of {cell.hours.total:,.1f}",
+        "price": f"{shares(cell.price_usd)} of ${cell.price_usd.total:,.0f}",
+    }
+
+
+def _sliced(name: str, slices: Slices) -> Row:
+    found = {value: each.get(name) for value, each in slices.items()}
+    return {v: f"{percent(s.pass_rate)} ({span(s.pass_interval)})" if s else "–" for v, s in found.items()}
+
+
+def _print_matrix(matrix: Matrix) -> None:
+    rows = [
+        {harness: percent(row.get(harness)) for harness in matrix.harness_means}
+        | {"gap in points": points(matrix.harness_gaps.get(model)).lstrip("+")}
+        for model, row in matrix.values.items()
+    ]
+    means = {harness: percent(rate) for harness, rate in matrix.harness_means.items()}
+    print_remark("Passed, by model and harness")
+    print_fitted([{"model": model} for model in [*matrix.values, "(mean)"]], [*rows, means])
+    if shares := matrix.variance:
+        print_remark(
+            f"Of the variance between cells, the model explains {shares.model:.0%} and the harness "
+            f"{shares.harness:.0%}. The other {shares.interaction:.0%} is their interaction, and noise."
+        )
