@@ -22,7 +22,19 @@ SYSTEM = (
     *PROGRAM_FOLDERS,
     *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/local/lib", "/usr/share"),
     *("/etc/ld.so.cache", "/etc/fonts", "/etc/mime.types", "/dev/random", "/dev/urandom", "/dev/zero"),
+    "/etc/alternatives",
 )
+NETWORK_SETTINGS = (
+    *("/etc/hosts", "/etc/nsswitch.conf", "/etc/resolv.conf", "/etc/ca-certificates", "/etc/pki/ca-trust"),
+    *(f"/etc/{tls}/{name}" for tls in ("ssl", "pki/tls") for name in ("certs", "cert.pem", "openssl.cnf")),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Network:
+    ports: Sequence[int] = ()
+    """TCP ports on 127.0.0.1 that may be connected to."""
+    unlimited: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +43,9 @@ class Access:
 
     readable: Sequence[Path]
     writable: Sequence[Path]
+    links: Sequence[Path]
+    """The symbolic links on the way to them, for a backend that builds a file system of its own."""
+    network: Network
 
 
 def interpreter() -> Path:
@@ -75,25 +90,47 @@ def _is_install_trace(name: str, packages: tuple[str, ...]) -> bool:
     return name.startswith((*packages, "__editable__", "__pycache__")) or name.endswith((".pth", ".egg-link"))
 
 
-def plan_access(readable: Iterable[Path], writable: Sequence[Path], hidden: Set[Path]) -> Access:
+def plan_access(
+    readable: Iterable[Path], writable: Sequence[Path], hidden: Set[Path], network: Network
+) -> Access:
     """The system, Python and `readable`, without `hidden`. Where paths nest, the inner one decides."""
     for path in hidden:
         if any(path.is_relative_to(folder) for folder in writable):
             raise SandboxError(f"{path} cannot be hidden, because the agent works there. Move it elsewhere.")
-    system = (*map(Path, SYSTEM), interpreter(), standard_library(), Path(sys.base_prefix, "lib"))
-    roots = {Path(os.path.realpath(path)) for path in (*system, *readable)}
+    system = (*SYSTEM, *(NETWORK_SETTINGS if network.ports or network.unlimited else ()))
+    python = (interpreter(), standard_library(), Path(sys.base_prefix, "lib"))
+    links: set[Path] = set()
+    real: dict[Path, Path] = {}
+
+    def follow(path: Path) -> Path:
+        """Resolves a path, and notes the links in it."""
+        if path not in real and path != path.parent:
+            real[path] = step = Path(os.path.normpath(follow(path.parent) / path.name))
+            if os.path.islink(step):  # noqa: PTH114
+                links.add(step)
+                real[path] = follow(step.parent / step.readlink())
+        return real.get(path, path)
+
+    roots = {follow(Path(path).absolute()) for path in (*system, *python, *readable)}
     surroundings = (Path.home(), Path.cwd(), Path(tempfile.gettempdir()), *(each.parent for each in writable))
     private = {path.resolve() for path in surroundings} - roots
     closed = hidden | private
     split = {parent for path in closed for parent in path.parents}
 
     def grant(path: Path) -> Iterator[Path]:
-        if path in closed or os.path.islink(path) or not os.path.exists(path):  # noqa: PTH110, PTH114
+        if path in closed or not os.path.exists(path):  # noqa: PTH110
             return
-        if path in split:
+        if path.is_symlink():
+            links.add(path)
+        elif path in split:
             for entry in entries(path):
                 yield from grant(entry)
         else:
             yield path
 
-    return Access(sorted({path for root in roots for path in grant(root)}), [*writable, Path(os.devnull)])
+    granted = {path for root in roots for path in grant(root)}
+
+    def outermost(paths: Set[Path]) -> list[Path]:
+        return sorted(path for path in paths if granted.isdisjoint(path.parents))
+
+    return Access(outermost(granted), [*writable, Path(os.devnull)], outermost(links), network)

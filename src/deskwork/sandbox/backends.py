@@ -1,6 +1,7 @@
 """The ways to confine a command, and the choice between them."""
 
 import os
+import shutil
 import subprocess
 import sys
 from collections.abc import Hashable, Sequence
@@ -10,7 +11,8 @@ from pathlib import Path
 from typing import Protocol
 
 from deskwork.config.errors import UsageError, did_you_mean
-from deskwork.sandbox.access import Access, plan_access
+from deskwork.sandbox.access import Access, Network, interpreter, plan_access
+from deskwork.sandbox.bubblewrap import bubblewrap_command
 from deskwork.sandbox.installation import loader_environment
 from deskwork.sandbox.launchers import launcher
 from deskwork.sandbox.limits import Limits
@@ -25,6 +27,22 @@ class Backend(Hashable, Protocol):
 
     def wrap(self, command: Sequence[str], access: Access, limits: Limits) -> list[str]:
         """A command that runs `command` confined, with the same streams, folder and environment."""
+
+
+class Bubblewrap:
+    name = "bubblewrap"
+    confined = True
+
+    def obstacle(self) -> str | None:
+        if sys.platform != "linux":
+            return "it needs Linux"
+        if shutil.which("bwrap") is None:
+            return "it is not installed (apt install bubblewrap)"
+        failure = _try_out(self)
+        return failure and f"it needs the right to make user namespaces, and failed with: {failure}"
+
+    def wrap(self, command: Sequence[str], access: Access, limits: Limits) -> list[str]:
+        return bubblewrap_command(command, access)
 
 
 class Sandlock:
@@ -45,7 +63,8 @@ class Sandlock:
         spec = find_spec("sandlock")
         assert spec and spec.origin
         settings = (Path(spec.origin).parents[1], limits.processes)
-        arguments = (*settings, "--", *access.readable, "--", *access.writable, "--", *command)
+        ports = ["*"] if access.network.unlimited else access.network.ports
+        arguments = (*settings, "--", *ports, "--", *access.readable, "--", *access.writable, "--", *command)
         return [*launcher("under_sandlock"), *map(str, arguments)]
 
 
@@ -60,7 +79,7 @@ class Unconfined:
         return list(command)
 
 
-BACKENDS: tuple[Backend, ...] = (Sandlock(), Unconfined())
+BACKENDS: tuple[Backend, ...] = (Bubblewrap(), Sandlock(), Unconfined())
 """In order of preference."""
 
 
@@ -90,7 +109,7 @@ def _obstacle(backend: Backend) -> str | None:
 
 def _try_out(backend: Backend) -> str | None:
     """Version numbers do not tell what a container or a security policy forbids; running something does."""
-    command = backend.wrap(["/bin/sh", "-c", ":"], plan_access([], [], set()), Limits())
+    command = backend.wrap([str(interpreter()), "-V"], plan_access([], [], set(), Network()), Limits())
     try:
         trial = subprocess.run(
             command, input="", capture_output=True, errors="replace", env=loader_environment(), timeout=60

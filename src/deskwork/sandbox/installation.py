@@ -18,12 +18,12 @@ GUEST = Path(__file__).with_name("guest")
 
 @dataclass(frozen=True, slots=True)
 class Installation:
-    command: list[str]
+    python: Path
     environment: dict[str, str]
     readable: list[Path]
 
 
-def install_guest(folder: Path, hidden: Set[Path]) -> Installation:
+def install_guest(folder: Path, hidden: Set[Path], search_path: Iterable[str] = ()) -> Installation:
     programs = folder / "bin"
     programs.mkdir()
     for name in ("python", "python3"):
@@ -42,7 +42,7 @@ def install_guest(folder: Path, hidden: Set[Path]) -> Installation:
     linked = _link_entries(site_folders(), libraries, hidden)
 
     environment = {
-        "PATH": os.pathsep.join((str(programs), *PROGRAM_FOLDERS)),
+        "PATH": os.pathsep.join((str(programs), *search_path, *PROGRAM_FOLDERS)),
         "LANG": "C.UTF-8",
         "USER": "agent",
         "TZDIR": str(files("tzdata") / "zoneinfo"),
@@ -57,9 +57,7 @@ def install_guest(folder: Path, hidden: Set[Path]) -> Installation:
     if any(path.is_relative_to(standard_library()) for path in hidden):
         _link_entries([standard_library()], folder / "stdlib", hidden)
         environment["PYTHONPATH"] = str(folder / "stdlib")
-    # -P, or a json.py left in the workspace would break the next start.
-    command = [str(programs / "python"), "-P", "-c", "__import__('_guest.server').server.serve()"]
-    return Installation(command, environment, [folder, *linked])
+    return Installation(programs / "python", environment, [folder, *linked])
 
 
 def loader_environment() -> dict[str, str]:

@@ -5,15 +5,14 @@ import os
 import select
 import subprocess
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 import orjson
 
 from deskwork.sandbox.guest import MESSAGE_BYTES
-from deskwork.sandbox.launchers import launcher
+from deskwork.sandbox.launch import Launch
 from deskwork.sandbox.output import Capture
 
 READ_BYTES = 1024**2  # The most that a pipe can hold, so one read empties it.
@@ -39,18 +38,18 @@ class Garbled(Lost):
 class GuestProcess:
     """Messages are lines of JSON on the guest's stdin and stdout. What it prints comes on its stderr."""
 
-    def __init__(self, command: Sequence[str], folder: Path, environment: Mapping[str, str]) -> None:
+    def __init__(self, launch: Launch) -> None:
         watched, held = os.pipe()
         self._lifeline = os.fdopen(held, "wb", buffering=0)
         try:
             self._keeper = subprocess.Popen(
-                [*launcher("keeper"), str(watched), *command],
+                launch.command(watched),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
                 bufsize=0,
-                cwd=folder,
-                env=environment,
+                cwd=launch.workspace,
+                env=launch.environment,
                 pass_fds=[watched],
                 start_new_session=True,  # Out of reach of the terminal's Ctrl-C.
             )

@@ -1,8 +1,5 @@
 """One agent's Python prompt and shell, from the first call until they are stopped."""
 
-import shutil
-import stat
-import tempfile
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -12,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from deskwork.config.errors import ToolError, did_you_mean
-from deskwork.sandbox.access import plan_access, secrets
+from deskwork.sandbox.access import Network
 from deskwork.sandbox.backends import Backend
 from deskwork.sandbox.errors import SandboxError
-from deskwork.sandbox.installation import install_guest
+from deskwork.sandbox.launch import Launch, make_folders, plan_launch
 from deskwork.sandbox.limits import Limits
 from deskwork.sandbox.output import Capture, Output
 from deskwork.sandbox.process import Garbled, GuestProcess, Lost, Overdue
@@ -29,14 +26,14 @@ RESTARTED = "Python restarts, so its variables are lost. Files are kept."
 @dataclass(slots=True)
 class Guest:
     process: GuestProcess
-    installation: Path
+    launch: Launch
     greeted: bool = False
     has_variables: bool = False
     in_use: bool = False
 
     def discard(self) -> None:
         self.process.close()
-        shutil.rmtree(self.installation, ignore_errors=True)
+        self.launch.discard()
 
 
 class Sandbox:
@@ -57,6 +54,7 @@ class Sandbox:
         tools: Sequence[str],
         call_tool: Callable[[str, dict[str, Any]], Any],
         hidden: Sequence[Path] = (),
+        allow_network: bool = False,
         limits: Limits = Limits(),  # noqa: B008
     ) -> None:
         self._backend = backend
@@ -66,6 +64,7 @@ class Sandbox:
         self._tools = tools
         self._call_tool = call_tool
         self._hidden = hidden
+        self._network = Network(unlimited=allow_network)
         self._limits = limits
         self._lock = threading.Lock()  # Held to start or end a guest, and never while its code runs.
         self._guest: Guest | None = None
@@ -174,10 +173,8 @@ class Sandbox:
             if self._guest and self._guest.process.exit_code is not None:
                 self._end_guest()
             try:
-                home, temporary = self._scratch / "home", self._scratch / "tmp"
-                for folder in (self._workspace, self._scratch, home, temporary):
-                    _make_usable(folder)
-                self._guest = self._guest or self._start_guest(home, temporary)
+                make_folders(self._workspace, self._scratch)
+                self._guest = self._guest or self._start_guest()
             except OSError as error:
                 raise SandboxError(f"The sandbox '{self._backend.name}' did not start: {error}") from error
             self._guest.in_use = True
@@ -189,14 +186,17 @@ class Sandbox:
             if guest is not self._guest:
                 guest.discard()
 
-    def _start_guest(self, home: Path, temporary: Path) -> Guest:
-        hidden = secrets(self._hidden)
-        folder = Path(tempfile.mkdtemp(prefix="python-", dir=self._scratch))
-        installed = install_guest(folder, hidden)
-        access = plan_access(installed.readable, [self._workspace, home, temporary], hidden)
-        command = self._backend.wrap(installed.command, access, self._limits)
-        environment = installed.environment | {"HOME": str(home), "TMPDIR": str(temporary)}
-        return Guest(GuestProcess(command, self._workspace, environment), folder)
+    def _start_guest(self) -> Guest:
+        launch = plan_launch(
+            self._backend,
+            "server",
+            workspace=self._workspace,
+            scratch=self._scratch,
+            hidden=self._hidden,
+            network=self._network,
+            limits=self._limits,
+        )
+        return Guest(GuestProcess(launch), launch)
 
     def _end_guest(self) -> None:
         if guest := self._guest:
@@ -204,15 +204,6 @@ class Sandbox:
             self._guest = None
             if not guest.in_use:  # Otherwise a call still reads its pipes, and closes them when it returns.
                 guest.discard()
-
-
-def _make_usable(folder: Path) -> None:
-    """Earlier code may have removed the folder, replaced it or locked itself out."""
-    if folder.is_symlink() or not folder.is_dir():
-        folder.unlink(missing_ok=True)
-        folder.mkdir(mode=stat.S_IRWXU, parents=True)
-    elif (mode := folder.stat().st_mode) & stat.S_IRWXU != stat.S_IRWXU:
-        folder.chmod(mode | stat.S_IRWXU)
 
 
 def _deeper_than(levels: int, value: object) -> bool:

@@ -1,6 +1,5 @@
 """Gives every Python in the sandbox the world's date. The clock ticks on from there, so waits still end."""
 
-import ctypes
 import gc
 import os
 import time
@@ -17,8 +16,12 @@ _offset = float(os.environ.get(OFFSET, 0))
 def set_to(now: float, zone: str) -> None:
     global _offset
     _offset = now - _machine_time()
-    os.environ.update({OFFSET: str(int(_offset // 1) + 1), "TZ": zone})
+    os.environ.update(environment(now, zone))
     time.tzset()
+
+
+def environment(now: float, zone: str) -> dict[str, str]:
+    return {OFFSET: str(int((now - _machine_time()) // 1) + 1), "TZ": zone}
 
 
 def install() -> None:
@@ -63,6 +66,8 @@ def _utcnow(cls: type[datetime]) -> datetime:
 
 def _replace_constructors(cls: type, **constructors: Callable[..., date]) -> None:
     """Changes the built-in class itself, because libraries test exact types and would refuse a subclass."""
+    import ctypes  # The host imports this module too, and has no use for it.
+
     (attributes,) = gc.get_referents(vars(cls))
     attributes.update({name: classmethod(function) for name, function in constructors.items()})
     ctypes.pythonapi.PyType_Modified(ctypes.py_object(cls))

@@ -2,7 +2,6 @@
 
 import io
 import os
-import resource
 import signal
 import subprocess
 import sys
@@ -13,6 +12,7 @@ from typing import Any
 from . import clock
 from .apis import build_apis
 from .host import Host, ToolError
+from .limits import lower_limits
 from .prompt import Prompt
 from .shell import SHELL, use_as_default
 
@@ -113,22 +113,14 @@ def _unbuffered(descriptor: int) -> io.TextIOWrapper:
     return io.TextIOWrapper(raw, encoding="utf-8", errors="backslashreplace", write_through=True)
 
 
-def _lower_limit(kind: int, value: int) -> None:
-    # It is refused when the limit is lower already, and for memory on macOS.
-    with suppress(ValueError, OSError):
-        resource.setrlimit(kind, (value, value))
-
-
-def serve() -> None:
+def main() -> None:
     host = Host()
     with open(os.devnull, "rb") as nothing:  # noqa: PTH123
         os.dup2(nothing.fileno(), 0)
     os.dup2(2, 1)
     settings = host.settings()
     limits = settings["limits"]
-    _lower_limit(resource.RLIMIT_DATA, limits["memory_bytes"])
-    _lower_limit(resource.RLIMIT_FSIZE, limits["file_bytes"])
-    _lower_limit(resource.RLIMIT_CORE, 0)
+    lower_limits(limits["file_bytes"], limits["memory_bytes"])
     server = Server(host, settings["tools"], limits["seconds"])
     use_as_default()
     sys.path.insert(0, "")

@@ -1,4 +1,5 @@
-"""Runs a command under sandlock: under_sandlock.py SITE PROCESSES -- READABLE... -- WRITABLE... -- COMMAND...
+"""Runs a command under sandlock: under_sandlock.py SITE PROCESSES -- PORT... -- READABLE... --
+WRITABLE... -- COMMAND... The port `*` opens the whole network.
 
 sandlock supervises from the process that calls it, so each sandbox gets a process for that.
 It leaves gaps that are closed here first: files' metadata, root's powers, some sockets, and prlimit.
@@ -17,7 +18,7 @@ SYS_MOUNT_SETATTR, AT_FDCWD, AT_RECURSIVE, MOUNT_ATTR_RDONLY = 442, -100, 0x8000
 CAPABILITY_VERSION_3, CAP_DAC_READ_SEARCH = 0x20080522, 2
 PR_SET_SECCOMP, PR_SET_NO_NEW_PRIVS, SECCOMP_MODE_FILTER = 22, 38, 2
 SYS_SOCKET_AND_PRLIMIT = {"x86_64": (41, 302), "aarch64": (198, 261), "riscv64": (198, 261)}
-AF_UNIX, OWN_PROCESS, X32_CALLS = 1, 0, 0x40000000
+AF_UNIX, AF_INET, IPPROTO_TCP, OWN_PROCESS, X32_CALLS = 1, 2, 6, 0, 0x40000000
 
 libc = ctypes.CDLL(None, use_errno=True)
 
@@ -66,24 +67,28 @@ def drop_privileges() -> None:
     check(libc.prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0))
 
 
-def filter_system_calls() -> None:
-    """Refuses sockets other than Unix ones, and prlimit on other processes.
+def filter_system_calls(ports: list[str]) -> None:
+    """Refuses the sockets that `ports` do not need, and prlimit on other processes.
 
     Landlock's rules for TCP miss MPTCP and a listen without a bind. prlimit reaches every process of
     the same user, and a CPU limit of zero is as good as a signal.
     """
     load, if_equal, if_at_least, answer = 0x20, 0x15, 0x35, 0x06
-    call, first_argument = 0, 16
+    call, first_argument, third_argument = 0, 16, 32
     refuse, allow = 0x50000 | errno.EPERM, 0x7FFF0000
     socket, prlimit = SYS_SOCKET_AND_PRLIMIT[os.uname().machine]
     # An instruction is its operation, how many to skip if true and if false, and its operand.
     program = [(load, 0, 0, call), (if_at_least, 0, 1, X32_CALLS), (answer, 0, 0, refuse)]
-    for number, only in ((socket, AF_UNIX), (prlimit, OWN_PROCESS)):
+    rules = [(prlimit, first_argument, [OWN_PROCESS])]
+    if ports != ["*"]:
+        families = [AF_UNIX, AF_INET] if ports else [AF_UNIX]
+        rules += [(socket, first_argument, families), (socket, third_argument, [0, IPPROTO_TCP])]
+    for number, argument, allowed in rules:
         program += [
             (load, 0, 0, call),
-            (if_equal, 0, 3, number),
-            (load, 0, 0, first_argument),
-            (if_equal, 1, 0, only),
+            (if_equal, 0, len(allowed) + 2, number),
+            (load, 0, 0, argument),
+            *((if_equal, len(allowed) - index, 0, value) for index, value in enumerate(allowed)),
             (answer, 0, 0, refuse),
         ]
     program.append((answer, 0, 0, allow))
@@ -99,17 +104,19 @@ def take_section(arguments: list[str]) -> list[str]:
 
 
 def run(arguments: list[str]) -> int:
-    (site, processes), readable, writable = (take_section(arguments) for _ in range(3))
+    (site, processes), ports, readable, writable = (take_section(arguments) for _ in range(4))
     if can_mount_read_only(writable):
         mount_read_only(writable)
     drop_privileges()
-    filter_system_calls()
+    filter_system_calls(ports)
     sys.path.append(site)
     import sandlock
 
     sandbox = sandlock.Sandbox(
         fs_readable=readable,
         fs_writable=writable,
+        net_allow=["*:*"] if ports == ["*"] else [f"tcp://127.0.0.1:{port}" for port in ports],
+        net_allow_bind=["*"] if ports == ["*"] else [],
         max_processes=int(processes),
         # Watching a hidden folder would tell the names in it.
         extra_deny_syscalls=["inotify_add_watch", "fanotify_mark"],
