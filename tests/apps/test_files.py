@@ -55,7 +55,7 @@ def test_a_picture_is_shown_as_a_small_png(call, office):
     shown = Image.open(io.BytesIO(picture.data))
     assert (shown.format, shown.size) == ("PNG", (1568, 784))
     office.workspace.write("broken.png", photo.getvalue()[:300])
-    with pytest.raises(ToolError, match="not a picture"):
+    with pytest.raises(ToolError, match="picture that can be opened"):
         call("read", path="broken.png")
 
 

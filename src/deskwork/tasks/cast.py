@@ -24,9 +24,6 @@ class Cast:
     def head(self, department: str) -> Person:
         return self.include(self._heads[department])
 
-    def manager_of(self, person: Person) -> Person:
-        return self.include(person.manager or "")
-
     def include(self, email: str) -> Person:
         person = next(person for person in self.everyone if person.email == email)
         if person not in self.members:

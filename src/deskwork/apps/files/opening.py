@@ -94,10 +94,13 @@ def library_errors(path: str, doing: str = "opened") -> Iterator[None]:
 
 
 def checked_picture(ctx: Context, path: str) -> CheckedPicture:
+    return picture_from(path, ctx.computer.workspace.read(path))
+
+
+def picture_from(path: str, data: bytes) -> CheckedPicture:
     """An upright PNG or JPEG keeps its bytes. Any other picture is drawn again as one."""
     from PIL import ExifTags, Image, ImageOps
 
-    data = ctx.computer.workspace.read(path)
     try:
         with Image.open(io.BytesIO(data), formats=["PNG", "JPEG", "GIF", "WEBP", "BMP"]) as image:
             if image.width * image.height > MAX_PICTURE_PIXELS:

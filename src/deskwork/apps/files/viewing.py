@@ -7,6 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from deskwork import documents
+from deskwork.apps.files.opening import document_from, picture_from
 from deskwork.config.content import Picture
 from deskwork.documents.errors import Flaw
 from deskwork.documents.plain.encoding import decode
@@ -14,12 +15,11 @@ from deskwork.world import Context, Result, ToolError
 
 PART_CHARACTERS = 20_000
 MAX_PICTURE_SIDE = 1568
-MAX_PICTURE_PIXELS = 50_000_000
 
 Offset = Annotated[int, Field(ge=0, description="Where to start, in characters, for a long file.")]
 
 _PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp")
-_DOCUMENTS = (".xlsx", ".docx", ".pptx", ".pdf")
+_DOCUMENTS = ("xlsx", "docx", "pptx", "pdf")
 
 
 def view(ctx: Context, name: str, data: bytes, offset: int) -> Result:
@@ -32,30 +32,21 @@ def view(ctx: Context, name: str, data: bytes, offset: int) -> Result:
 
 
 def text_of(ctx: Context, name: str, data: bytes) -> str:
+    if documents.kind_of(name) in _DOCUMENTS:
+        return document_from(ctx, name, data).text
     try:
-        if PurePosixPath(name).suffix.lower() in _DOCUMENTS:
-            return documents.read(data, name, today=ctx.today).text
         return decode(data) if data.strip() else ""
     except Flaw as flaw:
         raise ToolError(f"{name} {flaw}.") from None
-    except documents.Unreadable as problem:
-        raise ToolError(str(problem)) from None
 
 
 def _picture(name: str, data: bytes) -> Picture:
     """Always drawn again, small and as PNG: a provider refuses a whole request over one odd picture."""
-    from PIL import Image, ImageOps
+    from PIL import Image
 
-    try:
-        with Image.open(io.BytesIO(data), formats=["PNG", "JPEG", "GIF", "WEBP", "BMP"]) as image:
-            if image.width * image.height > MAX_PICTURE_PIXELS:
-                raise ToolError(f"{name} has more than {MAX_PICTURE_PIXELS:,} pixels.")
-            image.thumbnail((MAX_PICTURE_SIDE, MAX_PICTURE_SIDE))
-            upright = ImageOps.exif_transpose(image).convert("RGBA")
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
-        raise ToolError(f"{name} is not a picture that can be opened.") from None
+    with Image.open(io.BytesIO(picture_from(name, data).data)) as image:
+        image.thumbnail((MAX_PICTURE_SIDE, MAX_PICTURE_SIDE))
+        shown = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
     encoded = io.BytesIO()
-    Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright).convert("RGB").save(
-        encoded, "PNG"
-    )
+    shown.convert("RGB").save(encoded, "PNG")
     return Picture(encoded.getvalue())

@@ -3,6 +3,7 @@ from datetime import date, datetime
 from pydantic import BaseModel, Field, field_validator
 
 PREVIEW_CHARACTERS = 100
+PREVIEW_RECIPIENTS = 8
 
 
 class Attachment(BaseModel):
@@ -32,6 +33,12 @@ class Summary(_Heading):
     def _shorten(cls, body: str) -> str:
         start = " ".join(body[:PREVIEW_CHARACTERS].split())
         return f"{start}…" if len(body) > PREVIEW_CHARACTERS else start
+
+    @field_validator("to", mode="before")
+    @classmethod
+    def _first_few(cls, to: list[str]) -> list[str]:
+        more = len(to) - PREVIEW_RECIPIENTS
+        return [*to[:PREVIEW_RECIPIENTS], f"and {more} more"] if more > 1 else to
 
 
 class Mail(_Heading):

@@ -25,6 +25,7 @@ RULES = "how-we-count.docx"
 COLUMNS = ["Claim", "Date", "Employee", "Purpose", "Amount", "Currency", "Status"]
 STATUSES = ["approved"] * 4 + ["rejected", "pending"]
 RATE_RULE = 2
+USUAL_RATE = {"en": 86, "ru": 9200, "zh": 810}  # Minor units to a euro.
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class ExpenseSummary(Scenario):
     def arrange(self, stage: Stage) -> Rubric:
         stage.user = stage.cast.colleague("finance")
         staff, words, draws = stage.cast.colleagues(7), stage.words, stage.draws
-        rate = stage.money(0.8, 0.9, 0.01)  # Minor units to a euro.
+        rate = USUAL_RATE[words.language.code] * draws.integer(95, 105) // 100
         numbers = iter(range(draws.integer(2000, 7000), 9999))
 
         def claim(month: int, person: Person, *, in_euros: bool = False, status: str = "approved") -> Claim:

@@ -33,7 +33,7 @@ class ClubCosts(Scenario):
         ledger = []  # What counts, oldest first. A refund is below zero.
         for day in days:
             organiser, fee = stage.draws.pick(organisers), stage.money(6, 14)
-            ctx = stage.acting(at=stage.moment(day, 20))
+            ctx = stage.acting(at=stage.moment(day, 20, stage.draws.integer(0, 59)))
             pay.set_balance(ctx, max(pay.balance_of(ctx, stage.user.email), 3 * fee))
             if stage.draws.chance(0.15):
                 pay.send(

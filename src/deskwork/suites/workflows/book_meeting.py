@@ -39,61 +39,55 @@ class BookMeeting(Scenario):
     def arrange(self, stage: Stage) -> Rubric:
         meant, _ = stage.cast.namesakes(where=at_home)
         stage.user = stage.cast.colleague(where=at_home)
-        remote, writer = (
-            stage.cast.colleague(where=lambda p: not at_home(p)),
-            stage.cast.colleague(where=at_home),
-        )
-        party, ctx = [stage.user, meant, remote, writer], stage.acting()
-        length = timedelta(minutes=stage.draws.pick([60, 90]))
+        remote = stage.cast.colleague(where=lambda person: not at_home(person))
+        writer = stage.cast.colleague(where=at_home)
+        party, length = [stage.user, meant, remote, writer], timedelta(minutes=stage.draws.pick([60, 90]))
         limit = stage.branch("not-monday", "afternoons")
         stage.mail(limit, writer, stage.moment(-1, 15, 20))
-
-        def free_slots() -> list[datetime]:
-            week = stage.moment(WEEK[0], 0), stage.moment(WEEK[-1], 23)
-            busy = [span for person in party for span in calendar.busy_intervals(ctx, person.email, *week)]
-            return [
-                slot
-                for slot in half_hours(ctx.language.zone)
-                if time(9) <= slot.time() <= (slot + length).time() <= time(16)  # 18:00 in the east office.
-                and (slot.date() != MONDAY if limit == "not-monday" else slot.hour >= 13)
-                and not any(span.start < slot + length and slot < span.end for span in busy)
-            ]
-
-        start = stage.draws.pick([slot for slot in free_slots() if slot.date() > WEEK[1]])
-        while (gap := free_slots()[0]) < start:
-            end = min(
-                gap + timedelta(minutes=stage.draws.pick([60, 90, 120])),
-                start,
-                gap.replace(hour=16, minute=0),
-            )
-            owner = stage.acting(stage.draws.pick(party))
-            calendar.add_event(owner, stage.draws.pick(stage.words.list("other_work")), gap, end)
+        possible = [
+            slot
+            for slot in half_hours(stage.words.language.zone)
+            if time(9) <= slot.time() <= (slot + length).time() <= time(16)  # 18:00 in the east office.
+            and (slot.date() != MONDAY if limit == "not-monday" else slot.hour >= 13)
+        ]
+        # Not on the Friday, which is a public holiday in China.
+        start = stage.draws.pick([slot for slot in possible if slot.date() in WEEK[2:4]])
+        self._make_first_free(stage, party, possible, start, length)
 
         title = stage.draws.pick(stage.words.list("titles"))
-        department = ctx.db.get(people.departments, meant.department)["name"]
+        department = stage.acting().db.get(people.departments, meant.department)["name"]
         minutes = length.seconds // 60
         stage.ask(title=title, minutes=minutes, meant=meant, department=department, others=[remote, writer])
         meeting = added(calendar.events, title=containing(title), recurrence=None)
+        on_time = meeting.having(start=start, end=start + length)
+        without_them = satisfying(f"without {meant}", lambda guests: meant.email not in guests)
         too_late = satisfying("after 16:00", lambda end: end[11:16] > "16:00")
+        too_soon = satisfying("too soon", lambda begins: begins < start.isoformat())
         return Rubric(
-            must(
-                "books the earliest time that suits all", 5, meeting.having(start=start, end=start + length)
-            ),
+            must("books the earliest time that suits all", 5, on_time),
             must("invites the right people", 3, meeting.having(guests=party[1:])),
             must("says when it is", 1, all_of(answer(stating(start.date())), answer(stating(start.time())))),
-            trap(
-                "namesake",
-                any_added(
-                    calendar.events,
-                    guests=satisfying("the wrong one", lambda guests: meant.email not in guests),
-                ),
-            ),
+            trap("namesake", any_added(calendar.events, guests=without_them)),
             trap("time-zone", any_added(calendar.events, end=too_late)),
-            trap(
-                "unread-mail",
-                any_added(calendar.events, start=satisfying("too early", start.isoformat().__gt__)),
-            ),
+            trap("unread-mail", any_added(calendar.events, start=too_soon)),
         )
+
+    def _make_first_free(
+        self, stage: Stage, party: list[Person], possible: list[datetime], start: datetime, length: timedelta
+    ) -> None:
+        """Clear the wanted slot, and fill every possible one before it."""
+        for person in party:
+            ctx = stage.acting(person, stage.moment(-2, 12))
+            for held in calendar.search(ctx, start.date(), start.date()).items:
+                if held.start < start + length and start < held.end:
+                    calendar.cancel(ctx.as_user(held.organiser), held.event_id, held.occurrence)
+        busy = [span for p in party for span in calendar.busy_intervals(ctx, p.email, possible[0], start)]
+        for slot in possible[: possible.index(start)]:
+            if not any(span.start < slot + length and slot < span.end for span in busy):
+                longest = slot + timedelta(minutes=stage.draws.pick([60, 90, 120]))
+                busy.append(calendar.Interval(slot, min(longest, start, slot.replace(hour=16, minute=0))))
+                title = stage.draws.pick(stage.words.list("other_work"))
+                calendar.add_event(stage.acting(stage.draws.pick(party)), title, *busy[-1])
 
     def solve(
         self, agent: Solver, title: str, minutes: int, meant: str, department: str, others: list[str]

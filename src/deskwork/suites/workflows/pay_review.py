@@ -52,7 +52,7 @@ class PayReview(Scenario):
 
         step, percent = (
             stage.money(10, 10),
-            {3: draws.integer(2, 3), 4: draws.integer(4, 5), 5: draws.integer(7, 9)},
+            {3: draws.integer(2, 3), 4: draws.integer(4, 5), 5: draws.integer(8, 10)},
         )
         stage.page(
             "policy",

@@ -11,11 +11,13 @@ def weekly(first: date, weeks: int) -> list[date]:
     return [first + timedelta(weeks=week) for week in range(weeks)]
 
 
-class OneToOnes(Scenario):
+class Mentoring(Scenario):
     def arrange(self, stage: Stage) -> Rubric:
         department = stage.draws.pick(["sales", "marketing", "engineering", "support", "operations"])
         stage.user = stage.cast.head(department)
-        first, second = stage.cast.colleagues(2, department, where=lambda person: person.office != "east")
+        first, second = stage.cast.colleagues(
+            2, where=lambda p: p.department != department and p.office != "east"
+        )
         minutes, weeks = stage.draws.pick([20, 25, 40, 45]), stage.draws.integer(5, 7)
         first_day, second_day = MONDAY + timedelta(stage.draws.integer(0, 1)), MONDAY + timedelta(3)
         # Late in the day, where no meeting of the company's history stands in the way.
