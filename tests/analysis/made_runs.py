@@ -22,7 +22,7 @@ def write_run(folder, lines, **options):
     folder.mkdir(parents=True)
     manifest = {"format": 1, "tasks": [], "repeats": 1, "models": {}, "harnesses": {}, "options": options}
     (folder / "run.json").write_text(json.dumps(manifest))
-    (folder / "results.jsonl").write_text("".join(json.dumps(each) + "\n" for each in lines))
+    (folder / "results.jsonl").write_text("".join(json.dumps(each, separators=",:") + "\n" for each in lines))
     return str(folder)
 
 

@@ -2,8 +2,10 @@ from pathlib import Path
 
 import pytest
 
+from deskwork.analysis.loading import load_scores
 from deskwork.analysis.matrix import matrix_of
 from deskwork.config.errors import UsageError
+from deskwork.runs.results import load
 from tests.analysis.made_runs import line, report_of, write_run
 
 
@@ -94,8 +96,16 @@ def test_a_failed_set_up_is_no_other_version_of_the_task(report):
     assert report([line(), broken]).warnings == []
 
 
-def test_a_torn_last_line_is_passed_over(tmp_path):
-    run = write_run(tmp_path / "run", [line("a"), line("b")])
-    results = Path(run, "results.jsonl")
-    results.write_bytes(results.read_bytes()[:-40])
-    assert report_of(run).cells[0].episodes == 1
+def test_the_quick_reader_drops_only_checks_and_a_torn_last_line(tmp_path):
+    check = {"name": ',"checks":[{', "kind": "gate", "weight": 0, "ok": True, "detail": '"}]}'}
+    lines = [line("a", False, checks=[check]), line("b", checks=[]), line("a", checks=[check])]
+    run = Path(write_run(tmp_path / "run", lines))
+    whole = (run / "results.jsonl").read_bytes()
+    assert [dict(result) for result in load_scores(run)] == [
+        dict(each) | {"checks": ()} for each in load(run)
+    ]
+    (run / "results.jsonl").write_bytes(whole[:-9])
+    assert [result.passed for result in load_scores(run)] == [False, True]
+    (run / "results.jsonl").write_bytes(whole + b"{}\n")
+    with pytest.raises(UsageError, match="line 4"):
+        load_scores(run)

@@ -1,16 +1,20 @@
 """The figures of each model and harness."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import comb
+from operator import attrgetter
 from statistics import fmean
 
-from deskwork.analysis.entries import Entry, Tally, grouped, rates_by_scenario
+from deskwork.analysis.entries import Entry, grouped, rates_by_scenario
 from deskwork.analysis.intervals import Interval, mean, pass_interval
 from deskwork.runs.results import Result
 
 _DEFAULT_SEEDS = {0, 1, 2}
+# One pass over many results is several times quicker than a pass for each field.
+_COLUMNS = attrgetter("task", "status", "tokens_in", "tokens_out", "cost_usd", "seconds", "sandbox")
+_WORTH = attrgetter("minutes", "price_usd")
 
 
 @dataclass(frozen=True)
@@ -61,7 +65,12 @@ class Cell:
 def cell_of(entry: Entry) -> Cell:
     results, tallies = entry.results, entry.tasks.values()
     by_scenario = rates_by_scenario(tallies)
-    errors = Counter(result.task for result in results if result.status == "error")
+    tasks, statuses, tokens_in, tokens_out, costs, seconds, sandboxes = zip(
+        *map(_COLUMNS, results), strict=True
+    )
+    errors = Counter(task for task, status in zip(tasks, statuses, strict=True) if status == "error")
+    minutes, prices = zip(*(_WORTH(tally.attempts[0]) for tally in tallies), strict=True)
+    rates, scores = [tally.rate for tally in tallies], [tally.score for tally in tallies]
     fair = [
         tally.passes / chances
         for task, tally in entry.tasks.items()
@@ -69,7 +78,7 @@ def cell_of(entry: Entry) -> Cell:
     ]
     outcomes = Counter((len(tally.attempts), tally.passes) for tally in tallies)
     ks = range(1, max(attempts for attempts, _ in outcomes) + 1)
-    cost, solved = _cost(results), sum(tally.passes for tally in tallies)
+    cost, solved = _cost(costs, tokens_in), sum(passes * count for (_, passes), count in outcomes.items())
     return Cell(
         name=entry.name,
         run=str(entry.folder),
@@ -83,19 +92,19 @@ def cell_of(entry: Entry) -> Cell:
         pass_interval=pass_interval(by_scenario),
         pass_rate_without_errors=fmean(fair) if fair else None,
         scenario_rate=_scenario_rate(results),
-        score=fmean(tally.score for tally in tallies),
+        score=fmean(scores),
         pass_at_k=[1 - _all_of(k, {(n, n - c): count for (n, c), count in outcomes.items()}) for k in ks],
         pass_all_k=[_all_of(k, outcomes) for k in ks],
         flipping_tasks=_flipping(entry, errors) if len(ks) > 1 else None,
-        tokens_in=sum(result.tokens_in for result in results),
-        tokens_out=sum(result.tokens_out for result in results),
+        tokens_in=sum(tokens_in),
+        tokens_out=sum(tokens_out),
         cost_usd=cost,
         cost_per_episode=None if cost is None else cost / len(results),
         cost_per_solved=cost / solved if cost is not None and solved else None,
-        seconds_per_episode=fmean(result.seconds for result in results),
-        hours=_delivered(tallies, [tally.attempts[0].minutes / 60 for tally in tallies]),
-        price_usd=_delivered(tallies, [tally.attempts[0].price_usd for tally in tallies]),
-        sandbox=", ".join(sorted({result.sandbox for result in results})),
+        seconds_per_episode=fmean(seconds),
+        hours=_delivered([each / 60 for each in minutes], rates, scores),
+        price_usd=_delivered(prices, rates, scores),
+        sandbox=", ".join(sorted(set(sandboxes))),
         unconfined=entry.unconfined,
     )
 
@@ -119,16 +128,13 @@ def _flipping(entry: Entry, errors: Counter[str]) -> int:
     return sum(0 < t.passes < len(t.attempts) - errors.get(task, 0) for task, t in entry.tasks.items())
 
 
-def _cost(results: list[Result]) -> float | None:
+def _cost(costs: Sequence[float | None], tokens: Sequence[int]) -> float | None:
     """None unless all work has a price: a part of the bill would pass for the whole."""
-    costs = [result.cost_usd for result in results if result.cost_usd is not None]
-    unpriced = any(result.cost_usd is None and result.tokens_in for result in results)
-    return sum(costs) if costs and not unpriced else None
+    known = [cost for cost in costs if cost is not None]
+    unpriced = any(cost is None and used for cost, used in zip(costs, tokens, strict=True))
+    return sum(known) if known and not unpriced else None
 
 
-def _delivered(tallies: Collection[Tally], worth: list[float]) -> Delivered:
-    if not sum(worth):
-        return Delivered(0.0, None, None)
-    return Delivered(
-        sum(worth), fmean([t.rate for t in tallies], worth), fmean([t.score for t in tallies], worth)
-    )
+def _delivered(worth: Sequence[float], rates: list[float], scores: list[float]) -> Delivered:
+    total = sum(worth)
+    return Delivered(total, fmean(rates, worth), fmean(scores, worth)) if total else Delivered(0, None, None)

@@ -3,12 +3,12 @@ from pathlib import Path
 
 from deskwork.analysis.differences import Difference, before_and_after, compare, every_pair
 from deskwork.analysis.entries import entries_in
+from deskwork.analysis.loading import collector_paused, load_scores
 from deskwork.analysis.summary import warnings_about
 from deskwork.cli.printing import note, print_json
 from deskwork.cli.tables import print_remark
 from deskwork.config.errors import UsageError
 from deskwork.report.figures import chance, points
-from deskwork.runs.results import load
 
 TASKS_SHOWN = 5
 
@@ -25,7 +25,8 @@ def configure(parser: ArgumentParser) -> None:
 def main(arguments: Namespace) -> int:
     if arguments.fail_on_regression and not arguments.later:
         raise UsageError("--fail-on-regression needs two runs: the earlier, then the later.")
-    entries = entries_in([load(folder) for folder in (arguments.run, arguments.later) if folder])
+    with collector_paused():
+        entries = entries_in([load_scores(folder) for folder in (arguments.run, arguments.later) if folder])
     pairs = before_and_after(entries) if arguments.later else every_pair(entries)
     if not pairs:
         raise UsageError("There is nothing to compare: it takes results from two models, harnesses or runs.")

@@ -1,13 +1,12 @@
-import gc
 from argparse import ArgumentParser, Namespace
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from deskwork.analysis.cells import Cell, Delivered
 from deskwork.analysis.diagnosis import CAUSES, Cause, causes_in
 from deskwork.analysis.entries import entries_in
+from deskwork.analysis.loading import collector_paused, load_scores
 from deskwork.analysis.matrix import Matrix
 from deskwork.analysis.slices import Slices
 from deskwork.analysis.summary import SCRIPTED, Report, report_on
@@ -40,8 +39,9 @@ def configure(parser: ArgumentParser) -> None:
 def main(arguments: Namespace) -> int:
     if arguments.scores_only and not arguments.html:
         raise UsageError("--scores-only is a form of the site. Add --html DIR.")
-    with _collector_paused():
-        entries = entries_in([load(run) for run in {run.resolve(): run for run in arguments.runs}.values()])
+    read = load if arguments.html or arguments.why else load_scores
+    with collector_paused():
+        entries = entries_in([read(run) for run in {run.resolve(): run for run in arguments.runs}.values()])
         report = report_on(entries, arguments.by)
     if arguments.csv:
         write_csv(report, arguments.csv)
@@ -61,17 +61,6 @@ def main(arguments: Namespace) -> int:
 
 def print_report(runs: Sequence[Results]) -> None:
     _print(report_on(entries_in(runs)), {})
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Every result is kept to the end, so looking for garbage among them only doubles the time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
 
 
 def _print(report: Report, causes: Mapping[str, Counter[Cause]]) -> None:
