@@ -17,6 +17,7 @@ PROMPT_TOKENS = 400
 TOKENS_ADDED_EACH_STEP = 1200
 TOKENS_OUT_EACH_STEP = 300
 BYTES_PER_TOKEN = 4
+TOOLS_LOOKED_UP = 15  # By a harness that does not show them all.
 DISAGREEMENT = 0.3
 SCENARIO_CORRELATION = 0.5
 _Z_SUM = 1.96 + 0.84  # A two-sided test at 5%, with 80% power.
@@ -33,12 +34,14 @@ class CellEstimate:
 
 def estimate_cells(matrix: Matrix, jobs: Sequence[Job]) -> list[CellEstimate]:
     @cache
-    def one(model: str | None, tools: tuple[Tool, ...], complexity: str) -> Usage:
+    def one(model: str | None, harness: str, tools: tuple[Tool, ...], complexity: str) -> Usage:
         if model is None:
             return Usage(cost_usd=0)
         schemas = (
             len(dumps([(tool.name, tool.description, tool.parameters) for tool in tools])) // BYTES_PER_TOKEN
         )
+        if hasattr(matrix.harnesses[harness], "fewest_tools"):
+            schemas = min(schemas, schemas * TOOLS_LOOKED_UP // len(tools))
         total = Usage()
         for step in range(min(STEPS[complexity], matrix.options.max_steps)):
             usage = Usage(schemas + PROMPT_TOKENS + step * TOKENS_ADDED_EACH_STEP, TOKENS_OUT_EACH_STEP)
@@ -48,7 +51,8 @@ def estimate_cells(matrix: Matrix, jobs: Sequence[Job]) -> list[CellEstimate]:
     estimates = []
     for model, harness in matrix.cells:
         tasks = [matrix.tasks[job.task] for job in jobs if (job.model, job.harness) == (model, harness)]
-        usage = sum((one(model, task.tools, task.source.card.labels.complexity) for task in tasks), Usage())
+        each = (one(model, harness, task.tools, task.source.card.labels.complexity) for task in tasks)
+        usage = sum(each, Usage())
         cost = usage.cost_usd if tasks else 0.0
         estimates.append(CellEstimate(model, harness, len(tasks), usage.tokens_in + usage.tokens_out, cost))
     return estimates

@@ -24,6 +24,8 @@ from deskwork.world import Change, Draws, Tool
 from deskwork.world.world import State, World
 
 ALWAYS_SHOWN = ("clock", "files", "python", "shell")
+ALL_APPS = tuple(app.name for app in APPS.values() if app.tools)
+"""In one order for every task, which gives no hint of the apps that it needs."""
 
 _PROMPT = Phrasebook(Path(__file__).with_name("prompt.toml"))
 _TABLES = {table.name: table for app in APPS.values() for table in app.tables}

@@ -1,6 +1,6 @@
 """A built-in task: a scenario, a seed and a language."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from deskwork.language.codes import Lang
@@ -22,6 +22,7 @@ class SeededTask:
     source: Source
     seed: int
     lang: Lang
+    all_apps: bool = False
 
     def __repr__(self) -> str:
         return f"<Task {self.id}>"
@@ -51,7 +52,8 @@ class SeededTask:
     def plan(self) -> "Plan":
         from deskwork.tasks.plan import build_plan
 
-        return build_plan(self.source, self.seed, self.lang)
+        plan = build_plan(self.source, self.seed, self.lang)
+        return replace(plan, tools=self.tools) if self.all_apps else plan
 
     @property
     def system_prompt(self) -> str:
@@ -63,13 +65,16 @@ class SeededTask:
 
     @property
     def tools(self) -> "tuple[Tool, ...]":
-        from deskwork.tasks.plan import tools_of
+        from deskwork.tasks.plan import ALL_APPS, tools_of
 
-        return tools_of(tuple(self.source.card.apps))
+        return tools_of(ALL_APPS if self.all_apps else tuple(self.source.card.apps))
 
     @property
     def provenance(self) -> "Provenance":
         return self.plan.provenance
+
+    def with_all_apps(self) -> "SeededTask":
+        return replace(self, all_apps=True)
 
     def open(self, confinement: "Confinement") -> "Environment":
         from deskwork.tasks.simulation import Simulation
