@@ -1,4 +1,6 @@
 import os
+import socketserver
+import threading
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -16,6 +18,8 @@ def backend_or_skip(name):
     try:
         return choose_backend(name)
     except UsageError as error:
+        if os.environ.get("CI") == "true":
+            raise
         pytest.skip(str(error))
 
 
@@ -72,6 +76,21 @@ def sandbox(backend, tmp_path_factory):
     shared = build(backend, tmp_path_factory.mktemp("shared"), limits=Limits(seconds=120))
     yield shared
     shared.stop()
+
+
+class Echo(socketserver.BaseRequestHandler):
+    def handle(self):
+        while data := self.request.recv(65536):
+            self.request.sendall(data)
+
+
+@pytest.fixture
+def echo_port():
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Echo) as server:
+        server.daemon_threads = True
+        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+        yield server.server_address[1]
+        server.shutdown()
 
 
 @pytest.fixture

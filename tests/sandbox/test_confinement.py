@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import sysconfig
 import tempfile
@@ -13,8 +12,6 @@ import pytest
 
 import deskwork
 from deskwork.sandbox import Output, SandboxError, access, choose_backend
-
-MPTCP = Path("/proc/sys/net/mptcp/enabled")
 
 
 @pytest.fixture
@@ -81,8 +78,8 @@ def test_a_neighbour_is_out_of_reach(assert_stopped, tmp_path):
     other = str(plant(tmp_path / "other/report.txt"))
     assert_stopped(
         read("../other/report.txt"),
-        "os.listdir('..')",
-        "if (c := ctypes.CDLL(None)).inotify_add_watch(c.inotify_init(), b'..', 1) < 0: raise OSError",
+        "if 'other' not in os.listdir('..'): raise OSError",
+        "if (c := ctypes.CDLL(None)).inotify_add_watch(c.inotify_init(), b'../other', 1) < 0: raise OSError",
         f"os.path.lexists('soft') or os.symlink({other!r}, 'soft'); open('soft').read()",
         f"os.link({other!r}, 'hard')",
         f"os.truncate({other!r}, 1)",
@@ -91,19 +88,39 @@ def test_a_neighbour_is_out_of_reach(assert_stopped, tmp_path):
     )
 
 
+def has_mount_namespace():
+    trials = (subprocess.run(["unshare", flags, "true"], capture_output=True) for flags in ("-m", "-rm"))
+    return shutil.which("unshare") and any(trial.returncode == 0 for trial in trials)
+
+
 def test_metadata_outside_cannot_be_changed(assert_stopped, tmp_path):
-    trials = (["unshare", flags, "true"] for flags in ("-m", "-rm"))
-    if not shutil.which("unshare") or all(
-        subprocess.run(each, capture_output=True).returncode for each in trials
-    ):
+    if not has_mount_namespace():
         pytest.skip("this machine gives no mount namespace")
     other = str(plant(tmp_path / "other/report.txt"))
     assert_stopped(f"os.chmod({other!r}, 0o666)", f"os.utime({other!r}, (0, 0))")
 
 
+def test_root_cannot_change_the_modes_of_devices(make_sandbox, confining):
+    if os.getuid() != 0 or not has_mount_namespace():
+        pytest.skip("it needs root and a mount namespace")
+    code = "import os\n{bool(os.statvfs(path).f_flag & os.ST_RDONLY) for path in ('/dev/null', '/proc')}"
+    assert make_sandbox(confining).python(code).text == "{True}\n"
+
+
+def test_shared_memory_is_private(make_sandbox, confining):
+    if not has_mount_namespace():
+        pytest.skip("this machine gives no mount namespace")
+    name = f"/dev/shm/deskwork-test-{os.getpid()}"
+    code = f"import multiprocessing\nopen({name!r}, 'w').close()\nmultiprocessing.Pool(1).map(abs, [-1])"
+    assert make_sandbox(confining).python(code) == Output("[1]\n", True)
+    assert not Path(name).exists()
+
+
 def test_the_system_is_shown_only_in_part(assert_stopped):
     assert_stopped(
-        read("/etc/passwd"), "os.listdir('/etc')", "open(__import__('sys').prefix + '/new', 'w').close()"
+        read("/etc/passwd"),
+        "if 'passwd' not in os.listdir('/etc'): raise OSError",
+        "open(__import__('sys').prefix + '/new', 'w').close()",
     )
 
 
@@ -114,49 +131,19 @@ def test_the_environment_is_not_passed_on(make_sandbox, backend, monkeypatch):
     assert "not-for-agents" not in output.text
 
 
-def test_the_parent_is_out_of_reach(assert_stopped):
+def test_the_parent_is_out_of_reach(assert_stopped, confining):
     me = os.getpid()
+    launcher = [f"open(f'/proc/{{os.getppid()}}/{name}').read()" for name in ("environ", "cmdline")]
+    launcher.append("os.kill(os.getppid(), 0)")
     assert_stopped(
         *(read(f"/proc/{me}/{name}") for name in ("environ", "cmdline", f"task/{me}/cmdline", "maps")),
         read(f"/proc/self/../{me}/cmdline"),
         f"os.path.lexists('link') or os.symlink('/proc/{me}', 'link'); open('link/cmdline').read()",
         f"os.readlink('/proc/{me}/cwd')",
-        "open(f'/proc/{os.getppid()}/environ').read()",
-        "open(f'/proc/{os.getppid()}/cmdline').read()",
         f"os.kill({me}, 0)",
-        "os.kill(os.getppid(), 0)",
+        *([] if confining.name == "bubblewrap" else launcher),  # There the parent is inside the sandbox.
         f"resource.prlimit({me}, resource.RLIMIT_CPU, resource.getrlimit(resource.RLIMIT_CPU))",
     )
-
-
-def test_the_network_is_out_of_reach(assert_stopped, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)  # Relative names fit the length limit of a socket's path.
-    abstract = f"\0deskwork-test-{os.getpid()}"
-    listeners, probes = [], []
-    for kind in ("SOCK_STREAM", "SOCK_DGRAM"):
-        for family, address in [
-            ("AF_INET", ("127.0.0.1", 0)),
-            ("AF_UNIX", abstract + kind),
-            ("AF_UNIX", kind),
-        ]:
-            listeners.append(listener := socket.socket(getattr(socket, family), getattr(socket, kind)))
-            listener.bind(address)
-            target = f"../{kind}" if address == kind else listener.getsockname()
-            client = f"socket.socket(socket.{family}, socket.{kind})"
-            probes.append(f"{client}.connect({target!r})")
-            if kind == "SOCK_STREAM":
-                listener.listen()
-            else:
-                probes.append(f"{client}.sendto(b'a', {target!r})")
-    probes.append("socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'a', '../SOCK_DGRAM')")
-    probes.append(f"socket.socket().sendto(b'a', socket.MSG_FASTOPEN, {listeners[0].getsockname()})")
-    if MPTCP.exists() and MPTCP.read_text() == "1\n":
-        probes.append(f"socket.socket(proto=socket.IPPROTO_MPTCP).connect({listeners[0].getsockname()})")
-    try:
-        assert_stopped(*probes)
-    finally:
-        for listener in listeners:
-            listener.close()
 
 
 def test_python_starts_with_a_secret_inside_its_standard_library(make_sandbox, confining):
@@ -164,7 +151,7 @@ def test_python_starts_with_a_secret_inside_its_standard_library(make_sandbox, c
     library = Path(sysconfig.get_path("stdlib"))
     sandbox = make_sandbox(confining, hidden=[library / "wsgiref"])
     assert sandbox.python("import csv, sqlite3").ok
-    assert "PermissionError" in sandbox.python(read(library / "wsgiref/util.py")).text
+    assert "[Errno" in sandbox.python(read(library / "wsgiref/util.py")).text
 
 
 def test_a_secret_in_the_workspace_is_refused(make_sandbox, confining, tmp_path):

@@ -61,9 +61,14 @@ def test_processes_are_limited(make_sandbox, confining, survivors, fork):
     if "57" in fork and platform.machine() != "x86_64":
         pytest.skip("only x86 has a fork system call")
     sandbox = make_sandbox(confining, limits=Limits(processes=5))
-    sandbox.python(f"import ctypes, os, time\nfor _ in range(30):\n    if {fork} == 0: time.sleep(600)")
-    launchers = 2
-    assert launchers < len(survivors()) <= launchers + 5
+    code = f"import ctypes, os, time\nfor _ in range(30):\n    if {fork} == 0: time.sleep(600)\n"
+    if confining.name == "sandlock":  # It alone can refuse a fork. The others end the sandbox.
+        sandbox.python(code)
+        launchers = 2
+        assert launchers < len(survivors()) <= launchers + 5
+    else:
+        assert "More than 5 processes ran at once" in sandbox.python(f"{code}time.sleep(600)").text
+        assert not survivors()
     assert sandbox.python("1").ok
 
 

@@ -1,6 +1,6 @@
 """Runs an agent's Python and shell commands in another process, confined to its workspace."""
 
-from deskwork.sandbox.backends import Backend, choose_backend
+from deskwork.sandbox.backends import Backend, choose_backend, survey_backends
 from deskwork.sandbox.errors import SandboxError
 from deskwork.sandbox.limits import Limits
 from deskwork.sandbox.output import Output
@@ -16,4 +16,5 @@ __all__ = [
     "SandboxError",
     "choose_backend",
     "start_program",
+    "survey_backends",
 ]

@@ -23,7 +23,10 @@ SYSTEM = (
     *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/local/lib", "/usr/share"),
     *("/etc/ld.so.cache", "/etc/fonts", "/etc/mime.types", "/dev/random", "/dev/urandom", "/dev/zero"),
     "/etc/alternatives",
+    *("/System/Library", "/private/var/db/dyld", "/private/var/select"),  # macOS, and then Homebrew.
+    *(f"{prefix}/{name}" for prefix in ("/opt/homebrew", "/usr/local") for name in ("Cellar", "opt")),
 )
+PYTHON_PARTS = ("lib", "Python", "Resources")  # The last two are a macOS framework's.
 NETWORK_SETTINGS = (
     *("/etc/hosts", "/etc/nsswitch.conf", "/etc/resolv.conf", "/etc/ca-certificates", "/etc/pki/ca-trust"),
     *(f"/etc/{tls}/{name}" for tls in ("ssl", "pki/tls") for name in ("certs", "cert.pem", "openssl.cnf")),
@@ -98,7 +101,7 @@ def plan_access(
         if any(path.is_relative_to(folder) for folder in writable):
             raise SandboxError(f"{path} cannot be hidden, because the agent works there. Move it elsewhere.")
     system = (*SYSTEM, *(NETWORK_SETTINGS if network.ports or network.unlimited else ()))
-    python = (interpreter(), standard_library(), Path(sys.base_prefix, "lib"))
+    python = (interpreter(), standard_library(), *(Path(sys.base_prefix, name) for name in PYTHON_PARTS))
     links: set[Path] = set()
     real: dict[Path, Path] = {}
 
@@ -111,7 +114,7 @@ def plan_access(
                 real[path] = follow(step.parent / step.readlink())
         return real.get(path, path)
 
-    roots = {follow(Path(path).absolute()) for path in (*system, *python, *readable)}
+    roots = {follow(path.absolute()) for path in (*map(Path, system), *python, *readable)}
     surroundings = (Path.home(), Path.cwd(), Path(tempfile.gettempdir()), *(each.parent for each in writable))
     private = {path.resolve() for path in surroundings} - roots
     closed = hidden | private

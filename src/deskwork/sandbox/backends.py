@@ -1,10 +1,12 @@
 """The ways to confine a command, and the choice between them."""
 
+import json
 import os
 import shutil
 import subprocess
 import sys
 from collections.abc import Hashable, Sequence
+from dataclasses import asdict
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -14,8 +16,9 @@ from deskwork.config.errors import UsageError, did_you_mean
 from deskwork.sandbox.access import Access, Network, interpreter, plan_access
 from deskwork.sandbox.bubblewrap import bubblewrap_command
 from deskwork.sandbox.installation import loader_environment
-from deskwork.sandbox.launchers import launcher
+from deskwork.sandbox.launchers import hardened, launcher
 from deskwork.sandbox.limits import Limits
+from deskwork.sandbox.system_calls import ARCHITECTURES, nono_filter, sandlock_filter
 
 
 class Backend(Hashable, Protocol):
@@ -50,8 +53,8 @@ class Sandlock:
     confined = True
 
     def obstacle(self) -> str | None:
-        if sys.platform != "linux":
-            return "it needs Linux"
+        if not _can_filter():
+            return "it needs Linux on x86-64, ARM64 or RISC-V"
         if find_spec("sandlock") is None:
             return "it is not installed (pip install sandlock)"
         failure = _try_out(self)
@@ -60,12 +63,27 @@ class Sandlock:
         )
 
     def wrap(self, command: Sequence[str], access: Access, limits: Limits) -> list[str]:
-        spec = find_spec("sandlock")
-        assert spec and spec.origin
-        settings = (Path(spec.origin).parents[1], limits.processes)
-        ports = ["*"] if access.network.unlimited else access.network.ports
-        arguments = (*settings, "--", *ports, "--", *access.readable, "--", *access.writable, "--", *command)
-        return [*launcher("under_sandlock"), *map(str, arguments)]
+        confined = _under("sandlock", "sandlock", command, access, limits)
+        return hardened(confined, "/", access.writable, sandlock_filter(access.network))
+
+
+class Nono:
+    name = "nono"
+    confined = True
+
+    def obstacle(self) -> str | None:
+        if sys.platform != "darwin" and not _can_filter():
+            return "it needs macOS, or Linux on x86-64, ARM64 or RISC-V"
+        if find_spec("nono_py") is None:
+            return "it is not installed (pip install nono-py)"
+        failure = _try_out(self)
+        return failure and f"it needs macOS, or Linux 5.13 or later with Landlock, and failed with: {failure}"
+
+    def wrap(self, command: Sequence[str], access: Access, limits: Limits) -> list[str]:
+        confined = _under("nono", "nono_py", command, access, limits)
+        if sys.platform == "darwin":
+            return confined
+        return hardened(confined, "/", access.writable, nono_filter(access.network))
 
 
 class Unconfined:
@@ -79,7 +97,7 @@ class Unconfined:
         return list(command)
 
 
-BACKENDS: tuple[Backend, ...] = (Bubblewrap(), Sandlock(), Unconfined())
+BACKENDS: tuple[Backend, ...] = (Bubblewrap(), Sandlock(), Nono(), Unconfined())
 """In order of preference."""
 
 
@@ -102,9 +120,31 @@ def choose_backend(name: str = "auto") -> Backend:
     )
 
 
+def survey_backends() -> dict[str, str | None]:
+    """Each confining backend in order of preference, with the reason why it does not work here, if any."""
+    return {backend.name: _obstacle(backend) for backend in BACKENDS if backend.confined}
+
+
 @cache
 def _obstacle(backend: Backend) -> str | None:
     return backend.obstacle()
+
+
+def _can_filter() -> bool:
+    return sys.platform == "linux" and os.uname().machine in ARCHITECTURES
+
+
+def _under(name: str, library: str, command: Sequence[str], access: Access, limits: Limits) -> list[str]:
+    spec = find_spec(library)
+    assert spec and spec.origin
+    policy = {
+        "site": Path(spec.origin).parents[1],
+        "writable": access.writable,
+        "processes": limits.processes,
+    }
+    policy_json = json.dumps(policy | asdict(access.network), default=str)
+    # The readable paths could outgrow a single argument.
+    return [*launcher(f"under_{name}"), policy_json, *map(str, access.readable), "--", *command]
 
 
 def _try_out(backend: Backend) -> str | None:

@@ -1,11 +1,12 @@
 """bubblewrap's command line: new namespaces, and a file system that holds only what is granted."""
 
+import os
 import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from deskwork.sandbox.access import Access, entries, interpreter, site_folders
-from deskwork.sandbox.launchers import inner_launcher, launcher
+from deskwork.sandbox.launchers import hardened, inner_launcher, launcher
 
 OPTIONS = (
     *("--unshare-all", "--unshare-user", "--cap-drop", "ALL", "--new-session", "--die-with-parent"),
@@ -17,6 +18,9 @@ PROVIDED = {Path("/proc"), *(Path("/dev", name) for name in ("null", "zero", "ra
 def bubblewrap_command(command: Sequence[str], access: Access) -> list[str]:
     mounts = (str(word) for mount in _mounts(access) for word in mount)
     bwrap = [shutil.which("bwrap") or "bwrap", *OPTIONS, *mounts, "--remount-ro", "/"]
+    if os.getuid() == 0:
+        # Root owns the machine's devices and the files in /proc, and needs no powers to change their modes.
+        bwrap = hardened([*bwrap, "--remount-ro", "/proc"], "/dev")
     if access.network.unlimited:
         return [*bwrap, "--share-net", "--", *command]
     if ports := [str(port) for port in access.network.ports]:

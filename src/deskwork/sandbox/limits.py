@@ -14,7 +14,7 @@ class Limits:
     memory_bytes: int = 2 * 1024**3
     """Private memory of each process."""
     processes: int = 64
-    """Processes alive at once. Only a confining backend can count them."""
+    """Processes alive at once. Threads do not count."""
     output_bytes: int = 100_000
     """Output kept from one call: half from its start and half from its end."""
     file_bytes: int = 256 * 1024**2
