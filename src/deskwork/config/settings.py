@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from pydantic import Field, ValidationError
-from pydantic_core import ErrorDetails
 
 from deskwork.config.env_file import read_env_file
 from deskwork.config.errors import UsageError, did_you_mean
@@ -62,14 +61,14 @@ def _read_document(path: Path) -> _Document:
     try:
         return _Document.model_validate(data)
     except ValidationError as error:
-        # A misspelt key also leaves a required one missing, and the misspelling is the better clue.
-        first = min(error.errors(), key=lambda mistake: mistake["type"] != "extra_forbidden")
-        raise UsageError(f"{path}: {_explain(first)}") from None
+        raise UsageError(f"{path}: {explain(error)}") from None
 
 
-def _explain(mistake: ErrorDetails) -> str:
+def explain(error: ValidationError, entry: type[Table] = ModelEntry, within: tuple[str, ...] = ()) -> str:
     """Names the key but never its value, which may be a secret."""
-    place = [str(step) for step in mistake["loc"]]
+    # A misspelt key also leaves a required one missing, and the misspelling is the better clue.
+    mistake = min(error.errors(), key=lambda mistake: mistake["type"] != "extra_forbidden")
+    place = [*within, *map(str, mistake["loc"])]
     key = ".".join(place)
     if mistake["type"] == "missing":
         return f"{key} is missing."
@@ -77,9 +76,9 @@ def _explain(mistake: ErrorDetails) -> str:
         return f"{key} should be a table."
     if mistake["type"] != "extra_forbidden":
         return f"{key} {mistake['msg'].removeprefix('Input ')}."
-    tables: dict[int, type[Table]] = {1: _Document, 3: ModelEntry, 4: Prices}
+    tables: dict[int, type[Table]] = {1: _Document, 3: entry, 4: Prices}
     valid = sorted(tables[len(place)].model_fields)
     hint = did_you_mean(place[-1].lower(), valid) or f" The keys here are {', '.join(valid)}."
-    if len(place) == 3 and isinstance(mistake["input"], dict):
+    if len(place) == 3 and entry is ModelEntry and isinstance(mistake["input"], dict):
         hint += ' A name with a dot needs quotes, as in [models."qwen3.5"].'
     return f"{key} is not a setting.{hint}"

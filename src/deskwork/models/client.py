@@ -15,7 +15,7 @@ from deskwork.models.attempt import Attempt
 from deskwork.models.dialects import DIALECTS
 from deskwork.models.errors import ContextFull, ModelError, ModelUnavailable, ProviderError
 from deskwork.models.failures import Cause, Failure
-from deskwork.models.messages import Json, Message, Reply, ToolCall, ToolSchema, Usage
+from deskwork.models.messages import Json, Message, Original, Reply, ToolCall, ToolSchema, Usage
 from deskwork.models.redaction import basic_credentials, public_url
 from deskwork.models.spec import ModelSpec
 from deskwork.models.tool_lists import ToolLists
@@ -24,6 +24,13 @@ _CONNECT_TIMEOUT = 20
 _LONGEST_BACKOFF = 60
 _LONGEST_RETRY_AFTER = 900
 _ABOUT_PICTURES = (Cause.TEXT_ONLY, Cause.BAD_PICTURE)
+# In a request that is passed through, these are still the run's to set: they change the model or its price.
+_NOT_PASSED = {
+    *("temperature", "top_p", "top_k", "n", "seed", "frequency_penalty", "presence_penalty"),
+    *("max_tokens", "max_completion_tokens", "max_output_tokens", "stream_options", "service_tier"),
+    *("reasoning", "reasoning_effort", "thinking", "enable_thinking", "output_config"),
+    *("models", "plugins", "web_search_options", "mcp_servers"),
+}
 
 
 class Model:
@@ -65,6 +72,7 @@ class Model:
         self,
         messages: Sequence[Message],
         tools: Sequence[ToolSchema],
+        original: Original | None = None,
         *,
         on_backoff: Callable[[float], None] | None = None,
         fail_fast: bool = False,
@@ -73,15 +81,17 @@ class Model:
 
         `on_backoff` is called before each wait, with the seconds lost to the failed attempt and to that wait.
         With `fail_fast` there are at most two retries, and none when the server cannot be reached.
+        An `original` in this model's dialect is sent instead of `messages` and `tools`, until it is refused.
         """
         sent = history.sendable(messages, self._dialect.CALL_ID)
+        passed = self._passed_through(original, sent)
         if self.vision is False:
             sent = list(map(history.without_pictures, sent))
         billed, retries = Usage(), 0
         while True:
             attempt, started = Attempt(self._dialect, self._stall_timeout), time.monotonic()
             options = self._options
-            payload = self._payload(options, sent, tools)
+            payload = dumps(passed | options) if passed else self._payload(options, sent, tools)
             try:
                 reply = await attempt.send(self._session, self._url, self._headers, payload)
             except Failure as caught:
@@ -98,6 +108,9 @@ class Model:
                 billed += self._bill(attempt, sent, payload, message)
                 return Reply(self._with_own_ids(message, sent), billed)
             billed += self._bill(attempt, sent, payload, None)
+            if passed and failure.cause in (Cause.REFUSED, *_ABOUT_PICTURES):
+                passed = None
+                continue
             if mended := self._mend(failure, sent, options):
                 sent = mended
                 continue
@@ -108,6 +121,12 @@ class Model:
                 on_backoff(time.monotonic() - started + wait)
             await asyncio.sleep(wait)
             retries += 1
+
+    def _passed_through(self, original: Original | None, sent: list[Message]) -> Json | None:
+        blind = self.vision is False and history.has_pictures(sent)
+        if original is None or original.dialect != self.spec.dialect or blind:
+            return None
+        return {key: value for key, value in original.body.items() if key not in _NOT_PASSED}
 
     def _payload(self, options: Json, sent: list[Message], tools: Sequence[ToolSchema]) -> bytes:
         body = dumps(options | self._dialect.write_messages(sent))

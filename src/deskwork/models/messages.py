@@ -50,6 +50,14 @@ class Message:
 
 
 @dataclass(frozen=True, slots=True)
+class Original:
+    """A request as another program wrote it, which a model of the same dialect can be sent as it is."""
+
+    dialect: str
+    body: Json
+
+
+@dataclass(frozen=True, slots=True)
 class Usage:
     tokens_in: int = 0
     """The whole prompt, including what was read from or written to the provider's cache."""

@@ -1,12 +1,14 @@
 """The run's purse. Every request is written down at once, so that no resume forgets what was spent."""
 
-from collections.abc import Callable, Sequence
+import asyncio
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
 from dataclasses import asdict, dataclass, field
 
 from deskwork.config.errors import UsageError
 from deskwork.models.client import Model
 from deskwork.models.errors import ModelError, ModelUnavailable
-from deskwork.models.messages import Message, Reply, ToolSchema, Usage
+from deskwork.models.messages import Message, Original, Reply, ToolSchema, Usage
 from deskwork.runs.attempt import CutOff
 from deskwork.runs.folder import SPENDING, RunFolder
 from deskwork.runs.results import Job
@@ -19,6 +21,33 @@ class Purse:
     spent: float
     unavailable: dict[str, str] = field(default_factory=dict)
     """The models that refused for good, each with what it said."""
+    _running: int = 0
+    _dearest: float | None = None
+    _changed: asyncio.Condition = field(default_factory=asyncio.Condition)
+
+    @asynccontextmanager
+    async def room(self) -> AsyncIterator[None]:
+        """Wait until the budget can likely see one more episode through, or none is running.
+
+        An episode that is cut off is paid for in vain, so many must not share the last of the money.
+        """
+        async with self._changed:
+            await self._changed.wait_for(self._has_room)
+            self._running += 1
+        try:
+            yield
+        finally:
+            self._running -= 1
+            async with self._changed:
+                self._changed.notify_all()
+
+    def note_cost(self, episode_cost: float) -> None:
+        self._dearest = max(self._dearest or 0, episode_cost)
+
+    def _has_room(self) -> bool:
+        if self.budget is None or not self._running:
+            return True
+        return self._dearest is not None and self.spent + (self._running + 1) * self._dearest <= self.budget
 
     @property
     def is_empty(self) -> bool:
@@ -43,12 +72,17 @@ class PaidModel:
     purse: Purse
 
     async def complete(
-        self, messages: Sequence[Message], tools: Sequence[ToolSchema], *, on_backoff: Callable[[float], None]
+        self,
+        messages: Sequence[Message],
+        tools: Sequence[ToolSchema],
+        original: Original | None = None,
+        *,
+        on_backoff: Callable[[float], None],
     ) -> Reply:
         if not self.purse.allows(self.job):
             raise CutOff
         try:
-            reply = await self.model.complete(messages, tools, on_backoff=on_backoff)
+            reply = await self.model.complete(messages, tools, original, on_backoff=on_backoff)
         except ModelError as error:
             self._pay(error.usage)
             if isinstance(error, ModelUnavailable):

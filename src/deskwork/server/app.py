@@ -45,7 +45,7 @@ async def serve(
     host_names: Collection[str],
     on_ready: Callable[[], None],
 ) -> None:
-    mcp = McpRoute(registry)
+    mcp = McpRoute(registry.by_key)
     app = Starlette(
         routes=[
             Route(PREFIX + "/mcp", mcp),

@@ -1,8 +1,9 @@
 """One stateless MCP server for all episodes. The key in the URL says whose tools a request means."""
 
 from base64 import b64encode
+from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, Protocol
 
 from mcp import types
 from mcp.server import Server, ServerRequestContext
@@ -12,19 +13,25 @@ from starlette.types import Receive, Scope, Send
 
 from deskwork.config.content import Part
 from deskwork.config.release import __version__
-from deskwork.server.episode import LiveEpisode
-from deskwork.server.registry import Registry
+from deskwork.models.messages import Message
 from deskwork.server.wire import MAX_JSON_BYTES, Json
+from deskwork.tasks.desk import Desk
 from deskwork.world import Tool, listings
 
 _Context = ServerRequestContext[Any, Any]
 
 
+class Served(Protocol):
+    desk: Desk
+
+    async def call(self, name: str, arguments: dict[str, Any]) -> tuple[Message, object]: ...
+
+
 class McpRoute:
     """It answers while `sessions.run()` is entered."""
 
-    def __init__(self, registry: Registry) -> None:
-        self._registry = registry
+    def __init__(self, by_key: Callable[[str], Served]) -> None:
+        self._by_key = by_key
         server = Server(
             "deskwork",
             version=__version__,
@@ -40,7 +47,7 @@ class McpRoute:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
-            scope["episode"] = self._registry.by_key(scope["path_params"]["key"])
+            scope["episode"] = self._by_key(scope["path_params"]["key"])
         except HTTPException as gone:
             # Clients show an error's message only when it comes in this shape.
             error = {"code": types.INVALID_REQUEST, "message": gone.detail}
@@ -50,7 +57,7 @@ class McpRoute:
 
 
 async def _list_tools(context: _Context, _: object) -> types.ListToolsResult:
-    return _listing(_episode(context).task.tools)
+    return _listing(tuple(_episode(context).desk.tools))
 
 
 async def _call_tool(context: _Context, call: types.CallToolRequestParams) -> types.CallToolResult:
@@ -61,9 +68,9 @@ async def _call_tool(context: _Context, call: types.CallToolRequestParams) -> ty
     return types.CallToolResult(content=[_block(part) for part in message.content], is_error=message.is_error)
 
 
-def _episode(context: _Context) -> LiveEpisode:
+def _episode(context: _Context) -> Served:
     request: Any = context.request
-    episode: LiveEpisode = request.scope["episode"]
+    episode: Served = request.scope["episode"]
     return episode
 
 

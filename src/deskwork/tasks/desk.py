@@ -3,15 +3,16 @@
 import asyncio
 import zlib
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from typing import Any, Protocol
 
 from deskwork.config.errors import ToolError, UsageError
 from deskwork.models.errors import ContextFull, ModelError
-from deskwork.models.messages import Message, Reply, ToolCall, ToolSchema, Usage
+from deskwork.models.messages import Message, Original, Reply, ToolCall, ToolSchema, Usage
 from deskwork.tasks.limits import LimitReached, Limits
-from deskwork.tasks.protocols import Environment, ToolSpec
+from deskwork.tasks.protocols import Confinement, Environment, ToolSpec
 from deskwork.tasks.trajectory import Trajectory
 from deskwork.world import Result
 
@@ -20,7 +21,12 @@ MAX_RESULT_CHARACTERS = 30_000
 
 class Completer(Protocol):
     async def complete(
-        self, messages: Sequence[Message], tools: Sequence[ToolSchema], *, on_backoff: Callable[[float], None]
+        self,
+        messages: Sequence[Message],
+        tools: Sequence[ToolSchema],
+        original: Original | None = None,
+        *,
+        on_backoff: Callable[[float], None],
     ) -> Reply: ...
 
 
@@ -37,14 +43,25 @@ class Desk:
     trajectory: Trajectory = field(default_factory=Trajectory)
     usage: Usage = field(default_factory=Usage)
     steps: int = 0
+    max_tools: int | None = None
+    """How many tools the model takes in one request."""
+    model_name: str = ""
+    """As its provider knows it."""
+    confinement: Confinement = field(default_factory=Confinement)
+    began: datetime = field(default_factory=lambda: datetime.now(UTC))
+    """By the world's clock."""
+    cleanups: AsyncExitStack = field(default_factory=AsyncExitStack)
+    """What an agent has started. It is closed when the work ends, however that is, and before grading."""
 
-    async def ask_model(self, messages: Sequence[Message], tools: Sequence[ToolSchema]) -> Reply:
+    async def ask_model(
+        self, messages: Sequence[Message], tools: Sequence[ToolSchema], original: Original | None = None
+    ) -> Reply:
         """Take a step with the model. Raises `LimitReached`, which a harness lets through."""
         if self.model is None:
             raise UsageError("This desk has no model.")
         self.check_limits()
         try:
-            reply = await self.model.complete(messages, tools, on_backoff=self.on_backoff)
+            reply = await self.model.complete(messages, tools, original, on_backoff=self.on_backoff)
         except ModelError as error:
             self.usage += error.usage
             if isinstance(error, ContextFull):
@@ -66,11 +83,15 @@ class Desk:
         return self.carry_out_blocking(call)[0]
 
     def carry_out_blocking(self, call: ToolCall) -> tuple[Message, Result | ToolError]:
+        return self.answer(call, lambda: self.environment.call(call.name, call.arguments))
+
+    def answer(self, call: ToolCall, perform: Callable[[], Result]) -> tuple[Message, Result | ToolError]:
+        """Record what `perform` gives, or the `ToolError` that it raises, as the call's result."""
         result: Result | ToolError
         try:
             if call.broken is not None:
                 raise ToolError("The arguments were not a valid JSON object. Make the call again.")
-            result = self.environment.call(call.name, call.arguments)
+            result = perform()
             text, *pictures = result.parts
             message = Message("tool", (self._fitted(str(text)), *pictures), call_id=call.id)
         except ToolError as error:
@@ -111,7 +132,10 @@ class Agent(Protocol):
 
 
 class Harness(Protocol):
-    """Turns a model into an agent. It never sees the task or its rubric."""
+    """Turns a model into an agent. It never sees the task or its rubric.
+
+    One that does not offer the model all the tools at once says how many it needs, as `fewest_tools`.
+    """
 
     @property
     def name(self) -> str: ...

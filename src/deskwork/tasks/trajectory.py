@@ -40,7 +40,12 @@ class Trajectory:
 
     def observe(self, result: Message) -> None:
         """A tool's result, which belongs to the step that made the call."""
-        step = self.steps[-1]
+        makers = (
+            step
+            for step in reversed(self.steps)
+            if any(call["tool_call_id"] == result.call_id for call in step.get("tool_calls", ()))
+        )
+        step = next(makers, self.steps[-1])
         observed = {"source_call_id": result.call_id, "content": self._content(result.content)}
         step.setdefault("observation", {"results": []})["results"].append(observed)
         if result.is_error:

@@ -11,6 +11,7 @@ from deskwork.models.spec import ModelSpec
 
 PATH = "responses"
 CALL_ID = re.compile(r"\S{1,64}")
+CALLS = ("function_call", "custom_tool_call")
 
 write_headers = chat.write_headers
 
@@ -76,10 +77,12 @@ def _write_assistant(message: Message) -> list[Json]:
     if "responses" not in message.extra and message.text.strip():
         items.append({"role": "assistant", "content": message.text})
     for item in message.extra.get("responses", ()):
-        if item["type"] != "function_call":
+        if item["type"] not in CALLS:
             items.append(item)
         elif call := next(calls, None):
-            items.append(item | _write_call(call))
+            # A call that was passed through in another form goes back as a plain function's.
+            plain = item["type"] == "function_call" and "namespace" not in item
+            items.append((item if plain else {}) | _write_call(call))
     items += map(_write_call, calls)
     # Reasoning is refused without the item that it led to.
     while items and items[-1].get("type") == "reasoning":
@@ -100,11 +103,7 @@ def read_reply(body: Json) -> Reply:
         for item in items
         if item["type"] == "reasoning"
     ]
-    calls = [
-        parts.read_call(item.get("call_id"), item.get("name"), item.get("arguments"))
-        for item in items
-        if item["type"] == "function_call"
-    ]
+    calls = [read_item_call(item) for item in items if item["type"] in CALLS]
     filtered = (body.get("incomplete_details") or {}).get("reason") == "content_filter"
     if filtered and not (text or calls):
         text = parts.REFUSED
@@ -119,6 +118,17 @@ def read_reply(body: Json) -> Reply:
     kept = [item for item in kept if item["type"] != "message" or _read_text(item, "content").strip()]
     message = parts.read_message(text, "\n".join(filter(None, thoughts)), calls, {"responses": kept})
     return Reply(message, read_usage(body), cut_off=body.get("status") == "incomplete" and not filtered)
+
+
+def read_item_call(item: Json) -> ToolCall:
+    arguments = item.get("arguments") if item["type"] == "function_call" else {"input": item.get("input")}
+    return parts.read_call(item.get("call_id"), flat_name(item), arguments)
+
+
+def flat_name(item: Json) -> str:
+    """The name of a tool or a call, with its namespace if it has one."""
+    namespace, name = item.get("namespace"), item.get("name") or ""
+    return f"{namespace.rstrip('_')}__{name}" if namespace else str(name)
 
 
 def _read_text(item: Json, field: str) -> str:

@@ -1,0 +1,93 @@
+"""How to run a harness: a table in recipes.toml, or a `[harnesses.NAME]` table in deskwork.toml."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path, PurePosixPath
+from typing import Any, Literal
+
+from pydantic import Field, JsonValue, ValidationError
+
+from deskwork.config.errors import UsageError, did_you_mean
+from deskwork.config.jsontext import dumps
+from deskwork.config.model_entry import Table
+from deskwork.config.settings import Settings, explain
+
+_BLANK = re.compile(r"\{\{(\w+)\}\}")
+_BLANKS = ("base_url", "origin_url", "api_key", "model", "context_tokens", "mcp_url", "workspace", "home")
+_COMMAND_BLANKS = (*_BLANKS, "message", "conversation")
+
+
+class Recipe(Table):
+    extends: str | None = None
+    protocol: Literal["command", "acp"] = "command"
+    command: list[str] = Field(min_length=1)
+    follow_up: list[str] | None = Field(default=None, min_length=1)
+    environment: dict[str, str] = Field(default={})
+    files: dict[str, JsonValue] = Field(default={})
+    """By their paths in `HOME`. A table is written as JSON, which is also YAML."""
+    readable: list[str] = Field(default=[])
+    omit: list[re.Pattern[str]] = Field(default=[])
+    """Text to take out of its requests."""
+    own_tools: int = Field(default=0, ge=0)
+    finds_tools: bool = False
+    """It offers the model a search when the task has many tools."""
+    context_tokens: int = Field(default=128_000, gt=0)
+    sandboxes: list[str] | None = None
+    """Those that it can run in, if not all."""
+    package: str | None = None
+    version: str | None = None
+    install: str | None = None
+
+
+def recipe_names(settings: Settings) -> list[str]:
+    return list({**_built_in(), **settings.harnesses})
+
+
+def read_recipe(name: str, settings: Settings) -> Recipe:
+    table, where = dict(settings.harnesses.get(name, {})), f"{settings.path}: harnesses.{name}"
+    base = table.get("extends", name)
+    if "extends" in table and not (isinstance(base, str) and base in _built_in()):
+        hint = did_you_mean(str(base), _built_in())
+        raise UsageError(f"{where}.extends should be one of {', '.join(_built_in())}.{hint}")
+    try:
+        recipe = Recipe.model_validate(_merged(_built_in().get(base, {}), table))
+    except ValidationError as error:
+        raise UsageError(f"{settings.path}: {explain(error, Recipe, ('harnesses', name))}") from None
+    for key in ("command", "follow_up", "environment", "files"):
+        known = _COMMAND_BLANKS if key in ("command", "follow_up") else _BLANKS
+        for blank in _BLANK.findall(dumps(getattr(recipe, key)).decode()):
+            if blank not in known or (blank == "message" and recipe.protocol == "acp"):
+                hint = did_you_mean(blank, set(known) - {blank}) or f" It can hold {', '.join(_BLANKS)}."
+                raise UsageError(f"{where}.{key} cannot hold {{{{{blank}}}}}.{hint}")
+    for path in map(PurePosixPath, recipe.files):
+        if path.is_absolute() or ".." in path.parts or not path.name:
+            raise UsageError(f"{where}.files names {str(path)!r}, which is not a path inside HOME.")
+    return recipe
+
+
+def filled(template: Any, values: Mapping[str, str | int]) -> Any:
+    """In one pass, so that a blank in a message stays text."""
+    if isinstance(template, dict):
+        return {filled(key, values): filled(item, values) for key, item in template.items()}
+    if isinstance(template, list):
+        return [filled(item, values) for item in template]
+    if not isinstance(template, str):
+        return template
+    whole = _BLANK.fullmatch(template)
+    return values[whole[1]] if whole else _BLANK.sub(lambda found: str(values[found[1]]), template)
+
+
+def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    return {**base} | {
+        key: _merged(base[key], value)
+        if isinstance(value, dict) and isinstance(base.get(key), dict)
+        else value
+        for key, value in changes.items()
+    }
+
+
+@cache
+def _built_in() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("recipes.toml").read_text(encoding="utf-8"))
