@@ -3,6 +3,7 @@ import os
 import shutil
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 import deskwork
 from deskwork.cli import main
@@ -45,8 +46,6 @@ def site(played, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
-    from playwright.sync_api import sync_playwright
-
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if not chromium:
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("There is no chromium on PATH.")

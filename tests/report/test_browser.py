@@ -1,4 +1,5 @@
 import pytest
+from playwright.sync_api import expect
 
 from deskwork.report.pages import page_id
 from tests.analysis.imperfect import MARKUP
@@ -45,8 +46,9 @@ def test_from_the_library_to_two_attempts_side_by_side(site, page):
     page.locator(".library tbody a:visible").click()
     page.locator("a[title='fell for a trap']").first.click()
     page.click(".facts >> text=careless")
-    assert page.locator(".failures tbody .tag").all_inner_texts() == ["fell for a trap"] * 3
+    expect(page.locator(".failures tbody .tag")).to_have_text(["fell for a trap"] * 3, timeout=15_000)
     page.click("text=expense-summary/0/ru")
+    page.wait_for_url("**/episodes/*")
     assert "Expected" in page.inner_text("#checks")
     assert "Found" in page.inner_text("#checks")
     assert page.locator("#files .preview td").count() > 10

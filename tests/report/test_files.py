@@ -9,7 +9,7 @@ from tests.analysis.made_runs import line, write_run
 
 
 def everything_in(folder):
-    return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
+    return b"".join(path.read_bytes() for path in sorted(folder.rglob("*")) if path.is_file())
 
 
 def test_a_file_that_could_run_is_offered_as_text(site):
@@ -46,6 +46,13 @@ def test_no_path_or_link_leads_out_of_a_run(played, tmp_path):
     assert b"private" not in written
     assert written.count(b"missing or damaged") == 3
     assert {path.name for path in tmp_path.iterdir()} == {"outside", "run", "site"}
+
+
+def test_several_processes_write_the_same_site(played, tmp_path, monkeypatch):
+    assert main(["report", str(played.folder), "--html", str(tmp_path / "one")]) == 0
+    monkeypatch.setattr("deskwork.report.episodes.EPISODES_PER_WORKER", 3)
+    assert main(["report", str(played.folder), "--html", str(tmp_path / "two")]) == 0
+    assert everything_in(tmp_path / "one") == everything_in(tmp_path / "two")
 
 
 def test_a_run_with_no_result_yet_has_a_site(tmp_path):

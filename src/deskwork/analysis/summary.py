@@ -59,7 +59,8 @@ def warnings_about(entries: Sequence[Entry]) -> list[str]:
     differing = [
         f"--{name.replace('_', '-')}"
         for name in COMPARABLE_OPTIONS
-        if name != "sandbox" and any((each.get(name) or None) != (options[0].get(name) or None) for each in options)
+        if name != "sandbox"
+        and any((each.get(name) or None) != (options[0].get(name) or None) for each in options)
     ]
     if differing:
         warnings.append(f"Not the same chance: these runs differ in {', '.join(differing)}.")

@@ -1,13 +1,18 @@
-"""The page of each attempt at one task."""
+"""The page of each episode."""
 
+import os
 from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from itertools import repeat
+from multiprocessing import get_context
 from pathlib import Path
 from typing import NamedTuple
 
 from deskwork.analysis.diagnosis import Diagnosis, delivered_files, diagnose
+from deskwork.analysis.entries import grouped
 from deskwork.analysis.record import Record, read_record
 from deskwork.config.errors import ToolError
 from deskwork.config.jsontext import valid_text
@@ -18,6 +23,8 @@ from deskwork.world.workspace import Workspace
 
 MAX_FILES = 40
 MAX_PREVIEWS = 6
+MAX_WORKERS = 8
+EPISODES_PER_WORKER = 250
 
 
 @dataclass(frozen=True)
@@ -45,7 +52,19 @@ class _File(NamedTuple):
     preview: Preview | None
 
 
-def write_attempts(attempts: Sequence[Attempt], pages: Pages) -> list[Seen]:
+def write_episodes(attempts: Sequence[Attempt], pages: Pages) -> list[list[tuple[Attempt, Seen]]]:
+    """Task by task, on several cores when there are enough episodes to pay for starting them."""
+    tasks = list(grouped(attempts, lambda attempt: attempt.result.task).values())
+    workers = min(os.cpu_count() or 1, MAX_WORKERS, len(attempts) // EPISODES_PER_WORKER)
+    if workers > 1:
+        with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
+            seen = list(pool.map(_write_task, tasks, repeat(pages)))
+    else:
+        seen = [_write_task(task, pages) for task in tasks]
+    return [list(zip(*both, strict=True)) for both in zip(tasks, seen, strict=True)]
+
+
+def _write_task(attempts: Sequence[Attempt], pages: Pages) -> list[Seen]:
     @cache
     def preview(name: str, data: bytes) -> Preview:
         return preview_of(name, data, pages)

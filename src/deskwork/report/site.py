@@ -11,7 +11,7 @@ from deskwork.analysis.entries import Entry, grouped
 from deskwork.analysis.slices import dimensions
 from deskwork.analysis.summary import SCRIPTED, report_on
 from deskwork.config.errors import UsageError
-from deskwork.report.episodes import Attempt, write_attempts
+from deskwork.report.episodes import Attempt, write_episodes
 from deskwork.report.pages import Pages, page_id
 from deskwork.report.plot import cost_plot
 
@@ -61,9 +61,11 @@ def _write_tasks(entries: Sequence[Entry], pages: Pages) -> Causes:
     attempts.sort(key=lambda a: (a.result.suite, a.result.scenario, a.result.lang, a.result.seed))
     failures: dict[str, list[tuple[Attempt, Diagnosis]]] = {entry.name: [] for entry in entries}
     library = []
-    for scenario, members in grouped(attempts, lambda a: (a.result.suite, a.result.scenario)).items():
-        tasks = grouped(members, lambda attempt: attempt.result.task).values()
-        rows = [list(zip(task, write_attempts(task, pages), strict=True)) for task in tasks]
+    written = write_episodes(attempts, pages)
+    for scenario, rows in grouped(
+        written, lambda row: (row[0][0].result.suite, row[0][0].result.scenario)
+    ).items():
+        members = [attempt for row in rows for attempt, _ in row]
         for attempt, seen in (pair for row in rows for pair in row):
             if seen.diagnosis:
                 failures[attempt.entry].append((attempt, seen.diagnosis))
@@ -72,7 +74,7 @@ def _write_tasks(entries: Sequence[Entry], pages: Pages) -> Causes:
             "address": f"scenarios/{page_id(*scenario)}.html",
             "result": members[0].result,
             "request": next((seen.request for _, seen in rows[0] if seen.request), ""),
-            "tasks": len(tasks),
+            "tasks": len(rows),
             "rate": sum(attempt.result.passed for attempt in counted) / len(counted),
         }
         grid = [grouped(row, lambda pair: pair[0].entry) for row in rows]
