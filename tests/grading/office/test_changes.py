@@ -171,3 +171,30 @@ def test_the_gate_stops_blank_and_flattened_files():
     gate = Deliverable("album.pptx").is_editable()
     assert "only a picture" in fails(gate, album)
     holds(gate, album, {"photo.png": png().getvalue()})
+
+
+def test_a_footnote_is_no_part_of_a_paragraph_that_may_change():
+    def draft(note="Net."):
+        return build.Report([build.Paragraph(["Rent is 400.", build.Footnote(note)])])
+
+    rent, inputs = REPORT.select(exactly="Rent is 400."), {"draft.docx": draft()}
+    assert "Gross" in holds(REPORT.changed_outside(rent.may_change("text")), draft(note="Gross."), inputs)
+    fails(REPORT.changed_outside(rent), draft(note="Gross."), inputs)
+
+
+def test_the_space_above_a_bullet_may_follow_its_size():
+    check, deck = DECK.changed_outside(DECK.select(exactly="A 1").may_change("size")), in_powerpoint(SLIDES)
+    bullet = deck.slides[0].placeholders[1].text_frame.paragraphs[0]
+    bullet.runs[0].font.size = Pt(30)
+    fails(check, deck, INPUTS)
+    bullet.space_before = Pt(40)
+    assert "space before" in holds(check, deck, INPUTS)
+
+
+def test_rows_keep_their_labels_when_new_figures_resemble_those_of_other_rows():
+    def deck(first, second):
+        table = build.Table(["产品", "销售额"], [["座椅", first], ["货架", second]])
+        return build.Deck([build.Slide("Sales", [table])])
+
+    check = DECK.changed_outside(DECK.select(range="B2:B3").may_change("text"))
+    fails(check, deck("¥745,310", "¥128,904"), {"old.pptx": deck("¥128,960", "¥745,377")})

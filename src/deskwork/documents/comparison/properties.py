@@ -171,6 +171,9 @@ def _is_restated(name: str, old: Element, new: Element) -> bool:
         side = "width" if name == "x" else "height"
         marks = ((was[name] + was[side] * share, now[name] + now[side] * share) for share in (0.5, 1))
         return side in old.implied and any(same(name, *pair) for pair in marks)
+    if name in ("space_before", "space_after") and old.place.slide and was.get("size") and name in was:
+        # On a slide it is often a share of the type's size, and follows that.
+        return same(name, was[name] * now.get("size", 0) / was["size"], now.get(name))
     if name in ("width", "height") and old.place.sheet:
         return math.isclose(was.get(name, 0), now.get(name, 0), rel_tol=_SHEET_DRAWING_TOLERANCE)
     return _is_lost_by_libreoffice(name, old, new)

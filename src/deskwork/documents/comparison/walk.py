@@ -101,7 +101,13 @@ def _compare_rows(old: Sequence[Element], new: Sequence[Element]) -> Iterator[Di
     def words(row: list[Element]) -> tuple[str, ...]:
         return tuple(cell.text.strip() for cell in row)
 
-    pairs = pair_up(were, are, [words], lambda a, b: 0.1 + _overlap(" ".join(words(a)), " ".join(words(b))))
+    def label(row: list[Element]) -> str | None:
+        """A row is known by its name whatever becomes of its figures, but not by a running number."""
+        return words(row)[0] if any(map(str.isalpha, row[0].text)) else None
+
+    pairs = pair_up(
+        were, are, [words, label], lambda a, b: 0.1 + _overlap(" ".join(words(a)), " ".join(words(b)))
+    )
     steady = kept_in_order(pairs)
     for index, row in enumerate(were):
         other = are[pairs[index]] if index in pairs else []

@@ -150,9 +150,11 @@ class _Scope:
             return False
         # Reordering slides is not reordering what is on them.
         stops = SURFACES if name == "order" and self._change != "any" else ()
-        return old in self._old or any(
-            item in self._old and item.kind not in stops for item in old.ancestors()
-        )
+        holders = list(old.ancestors())
+        if self._change != "any" and any(item.kind == "note" for item in holders):
+            # Nor is a footnote part of the paragraph that it hangs on.
+            holders = [item for item in holders if item.kind != "paragraph"]
+        return old in self._old or any(item in self._old and item.kind not in stops for item in holders)
 
     def admits(self, difference: Difference) -> bool:
         element = difference.element
