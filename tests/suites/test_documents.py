@@ -1,0 +1,135 @@
+"""The Word and PowerPoint scenarios: right work passes however it is done, and near misses do not."""
+
+import io
+import shutil
+import subprocess
+from dataclasses import replace
+from functools import cache
+
+import docx
+import pptx
+import pytest
+from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.shared import Pt, RGBColor
+from pptx.chart.data import CategoryChartData
+
+import deskwork
+from deskwork.audit.subject import Subject
+from tests.grading.office.trial import saved
+from tests.solving import failures
+
+FILES = {"house-style": "report.docx", "quarterly-deck": "review.pptx"}
+CASES = ["0/en", "1/ru", "2/zh"]
+OFFLINE = ["unshare", "-rn"]
+
+every_case = pytest.mark.parametrize("case", CASES)
+
+
+@cache
+def subject_of(scenario, case):
+    return Subject(deskwork.list_tasks(f"documents/{scenario}/{case}")[0])
+
+
+def opened(scenario, case):
+    """The input, and what the reference made of it."""
+    subject, path = subject_of(scenario, case), FILES[scenario]
+    load = docx.Document if path.endswith("docx") else pptx.Presentation
+    return [load(io.BytesIO(files[path])) for files in (subject.setting.inputs, subject.reference.files)]
+
+
+def failed(scenario, case, file):
+    subject = subject_of(scenario, case)
+    files = {**subject.reference.files, FILES[scenario]: saved(file)}
+    return failures(subject.task.grade(replace(subject.reference, files=files)))
+
+
+@pytest.mark.parametrize("scenario", FILES)
+def test_the_reference_needs_no_code(scenario):
+    calls = subject_of(scenario, CASES[0]).reference.calls
+    assert {call.tool.partition("_")[0] for call in calls} in ({"word"}, {"slides", "excel"})
+
+
+def set_type(target, model):
+    """Of a run or a style."""
+    target.font.size = model.font.size
+    fonts = target.element.get_or_add_rPr().get_or_add_rFonts()
+    fonts.attrib.update(model.element.rPr.rFonts.attrib)
+
+
+@every_case
+def test_a_report_may_get_its_body_from_a_new_style_and_its_headings_from_direct_formatting(case):
+    report, model = opened("house-style", case)
+    style = report.styles.add_style("Report Body", 1)
+    for paragraph, done in zip(report.paragraphs, model.paragraphs, strict=True):
+        if done.style.name.startswith("Heading"):
+            paragraph.style = done.style.name
+            set_type(paragraph.runs[0], done.style)
+            paragraph.runs[0].font.color.rgb = done.style.font.color.rgb
+        elif done.style.name == "Body Text":
+            set_type(style, done.runs[0])
+            for name in ("alignment", "line_spacing", "space_after"):
+                setattr(style.paragraph_format, name, getattr(done.paragraph_format, name))
+                setattr(paragraph.paragraph_format, name, None)
+            paragraph.style = style
+            for direct in paragraph._p.xpath(".//w:rFonts | .//w:sz"):
+                direct.getparent().remove(direct)
+        elif paragraph._p.xpath(".//w:br"):
+            paragraph.alignment = WD_ALIGN_PARAGRAPH.JUSTIFY
+    assert failed("house-style", case, report) == []
+
+
+def test_a_report_fails_for_one_word_or_for_a_style_that_reaches_too_far():
+    _, report = opened("house-style", "0/en")
+    next(run for p in report.paragraphs for run in p.runs if run.italic).font.size = Pt(9)
+    (failure,) = failed("house-style", "0/en", report)
+    assert "too few quiet rooms" in failure and "has size 9" in failure
+    _, report = opened("house-style", "0/en")
+    report.styles["Normal"].font.name = "Impact"
+    report.styles["Heading 2"].font.color.rgb = RGBColor(0, 0, 0)
+    names = [failure.partition(":")[0] for failure in failed("house-style", "0/en", report)]
+    assert len(names) == 2 and "colour" in names[0] and "the cover" in names[1]
+
+
+@every_case
+def test_a_deck_may_be_retyped_and_its_regions_and_products_reordered(case):
+    deck, model = opened("quarterly-deck", case)
+    for number in (0, 1):
+        deck.slides[number].placeholders[1].text = model.slides[number].placeholders[1].text
+    deck.slides[1].notes_slide.notes_text_frame.text = model.slides[1].notes_slide.notes_text_frame.text
+    chart, plot = deck.slides[2].shapes[1].chart, model.slides[2].shapes[1].chart.plots[0]
+    ranked = sorted(zip(*(series.values for series in plot.series), plot.categories, strict=True))
+    data = CategoryChartData(number_format="#,##0")
+    data.categories = [row[-1] for row in ranked]
+    for column, series in enumerate(plot.series):
+        data.add_series(series.name, [row[column] for row in ranked])
+    chart.replace_data(data)
+    header, *products, total = (
+        [cell.text for cell in row.cells] for row in model.slides[3].shapes[1].table.rows
+    )
+    texts = [text for row in (header, *reversed(products), total) for text in row]
+    for cell, text in zip(deck.slides[3].shapes[1].table.iter_cells(), texts, strict=True):
+        cell.text_frame.paragraphs[0].runs[0].text = text
+    assert failed("quarterly-deck", case, deck) == []
+
+
+def test_a_deck_fails_when_its_chart_loses_its_colours():
+    _, deck = opened("quarterly-deck", "0/en")
+    for colour in deck.slides[2].shapes[1].chart._chartSpace.xpath("//c:ser//a:srgbClr"):
+        colour.set("val", "FF00FF")
+    (failure,) = failed("quarterly-deck", "0/en", deck)
+    assert failure.startswith("leaves the rest alone") and "FF00FF" in failure
+
+
+@pytest.mark.parametrize("scenario", FILES)
+def test_the_reference_passes_once_libreoffice_has_saved_it(scenario, tmp_path):
+    if not (shutil.which("soffice") and shutil.which("unshare")) or subprocess.call([*OFFLINE, "true"]):
+        pytest.skip("needs LibreOffice, and a network namespace to run it in")
+    path = FILES[scenario]
+    files = {case: tmp_path / f"{case[0]}-{path}" for case in CASES}
+    for case, file in files.items():
+        file.write_bytes(subject_of(scenario, case).reference.files[path])
+    office = ["soffice", f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}", "--headless"]
+    conversion = ["--convert-to", path[-4:], "--outdir", tmp_path / "out", *files.values()]
+    subprocess.run([*OFFLINE, *office, *conversion], check=True, capture_output=True, timeout=300)
+    for case, file in files.items():
+        assert failed(scenario, case, (tmp_path / "out" / file.name).read_bytes()) == []
