@@ -7,6 +7,7 @@ from pathlib import Path
 
 from deskwork.authoring import (
     Check,
+    Deliverable,
     Finding,
     Rubric,
     Scenario,
@@ -68,10 +69,7 @@ class Flawed(Scenario):
         if self.flaw == "time zone":
             stage.file("zone.txt", os.environ.get("TZ", "none"))
 
-        def others(paragraphs):
-            return [text for text in paragraphs if text.strip() and "rent" not in text]
-
-        twice = money(2 * amount)
+        twice, file = money(2 * amount), Deliverable(LEASE, made_from=LEASE)
         rules = {
             "gate": gate("opens", opens(LEASE)),
             "asks": must("asks", 1, added(pay.requests, payer=payer, amount=amount)),
@@ -81,7 +79,7 @@ class Flawed(Scenario):
                 3,
                 lease(lambda p, w: stating(money(amount)).holds("\n".join(p), w.setting), "the rent"),
             ),
-            "keeps": never("keeps", 3, lease(lambda p, _: others(p) != others(CLAUSES), "other clauses")),
+            "keeps": never("keeps", 3, file.changed_outside(file.select(text="rent"))),
             "trap": trap("bystander", any_added(pay.requests, amount=1)),
         }
         any_spelling = satisfying(

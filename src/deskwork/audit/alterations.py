@@ -1,7 +1,7 @@
 """The reference with one written value wrong."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from functools import partial
@@ -17,6 +17,11 @@ from deskwork.documents import Cell, Element, describe
 
 OTHER_WORDS = "Something else"
 
+Edit = tuple[str, Callable[[], bytes | None]]
+"""In words, and the file that results."""
+
+_OTHER_LOOKS = {"align": ("right", "left"), "color": ("B03060", "306030")}
+_OTHER_FONTS = ("Courier New", "Impact")
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT[\d:+-]+")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _ADDRESS = re.compile(r"[\w.]+@[\w.-]+\w", re.ASCII)
@@ -28,6 +33,12 @@ def alterations(subject: Subject) -> Iterator[Attempt]:
     for delivery in deliveries(subject):
         for element in delivery.written:
             yield from _in_element(delivery, element)
+        for series in delivery.plotted:
+            for what, edit in wrong_points(delivery, series):
+                yield delivery.attempt(what, edit, "flip its check")
+        for paragraph, name, _, value in delivery.looks:
+            what, edit = wrong_look(delivery, paragraph, name, value)
+            yield delivery.attempt(what, edit, "flip its check", delivery.excuse(paragraph))
     for turn, text in enumerate(subject.reference.answers):
         for old, new, altered in _wrong_facts(subject, text):
             spoilt = partial(with_answer, subject, turn, altered)
@@ -38,6 +49,32 @@ def stranger(subject: Subject) -> str:
     """The address of a colleague who has no part in the scenario."""
     others = [person for person in subject.setting.everyone if person not in subject.setting.cast]
     return str(getattr(others[-len(others) // 2], "email", ""))
+
+
+def wrong_points(delivery: Delivery, series: Element) -> Iterator[Edit]:
+    def edit(data: str, index: int, value: str | float) -> Edit:
+        what = f"{describe(series)} with {value} as number {index + 1} of its {data}"
+        return what, partial(delivery.output.with_point, series, data, index, value)
+
+    for index, value in enumerate(series.props.get("values", ())):
+        if isinstance(value, int | float):
+            yield from (edit("values", index, float(n)) for n in wrong_numbers(Decimal(f"{value:.12g}")))
+    if series.parent and series is series.parent.children[0]:  # The first labels the axis for all.
+        yield from (
+            edit("categories", n, OTHER_WORDS) for n in range(len(series.props.get("categories", ())))
+        )
+
+
+def wrong_look(delivery: Delivery, paragraph: Element, name: str, value: object) -> Edit:
+    other: object
+    if isinstance(value, bool):
+        other = not value
+    elif name in _OTHER_LOOKS or name.endswith("font"):
+        other = next(choice for choice in _OTHER_LOOKS.get(name, _OTHER_FONTS) if choice != value)
+    else:
+        other = (value if isinstance(value, int | float) else 0) + (0.1 if name == "line_spacing" else 1)
+    edit = partial(delivery.output.with_look, paragraph, name, other)
+    return f"{describe(paragraph)} with its {name} as {other}", edit
 
 
 def _in_row(written: Written) -> Iterator[Attempt]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from deskwork.apps import APPS, mail
-from deskwork.audit.alterations import OTHER_WORDS, stranger
+from deskwork.audit.alterations import OTHER_WORDS, stranger, wrong_look, wrong_points
 from deskwork.audit.attempts import Attempt
 from deskwork.audit.deliveries import Delivery, deliveries, editable
 from deskwork.audit.subject import Subject
@@ -65,16 +65,18 @@ def _to_input(subject: Subject, path: str) -> Iterator[Attempt]:
 
 
 def _outside_the_edit(delivery: Delivery) -> Iterator[Attempt]:
-    """Other words in each cell or paragraph that the reference left as it was."""
+    """Other words, another size or other data, wherever the reference left them as they were."""
     if delivery.input is None:
         return
-    touched = {id(d.element) for d in delivery.differences}
+    touched, written = {d.element for d in delivery.differences}, {*delivery.written, *delivery.plotted}
     for element in delivery.output.document.elements:
         is_text = element.kind in ("cell", "paragraph") and element.text.strip() and not element.hidden
-        if (
-            is_text
-            and id(element) not in touched
-            and not any(a.kind == "layout" for a in element.ancestors())
-        ):
+        if element in written or any(above.kind == "layout" for above in element.ancestors()):
+            continue
+        if element.kind == "series":
+            yield from (delivery.attempt(*edit, "fail") for edit in wrong_points(delivery, element))
+        if is_text and element.kind == "paragraph" and element not in touched:
+            yield delivery.attempt(*wrong_look(delivery, element, "size", element.props.get("size")), "fail")
+        if is_text:
             edit = partial(delivery.output.with_text, element, element.text, OTHER_WORDS)
             yield delivery.attempt(f"{describe(element)} overwritten", edit, "fail")

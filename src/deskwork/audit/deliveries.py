@@ -3,15 +3,23 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, NamedTuple
 
 from deskwork import documents
 from deskwork.audit.attempts import Attempt, Must
-from deskwork.audit.file_edits import EditableFile
+from deskwork.audit.file_edits import LOOKS, EditableFile
 from deskwork.audit.subject import Subject
 from deskwork.documents import Difference, Element
 from deskwork.grading.outcome import Outcome
 
 _CONTENT = ("paragraph", "cell", "chart", "picture", "connector", "media", "animation", "transition", "page")
+
+
+class Look(NamedTuple):
+    paragraph: Element
+    name: str
+    old: Any
+    new: Any
 
 
 @dataclass(frozen=True)
@@ -42,6 +50,37 @@ class Delivery:
             for difference in self.differences
             if difference.element.kind in ("cell", "paragraph") and difference.change != "removed"
             if difference.before is None or difference.before.text != difference.element.text
+        ]
+
+    @property
+    def plotted(self) -> list[Element]:
+        """The series whose data are the agent's."""
+        return [
+            difference.element
+            for difference in self.differences
+            if difference.element.kind == "series" and difference.change != "removed"
+            if difference.before is None or difference.properties.keys() & {"values", "categories"}
+        ]
+
+    @property
+    def looks(self) -> list[Look]:
+        """The formatting that the agent chose, directly or in a style's definition.
+
+        What merely comes with another style is no choice, unless paragraphs that had the style got it too.
+        """
+        changed = [d for d in self.differences if d.element.kind == "paragraph" and d.before]
+        settable = LOOKS.get(self.output.document.kind, frozenset())
+        chosen = {
+            (difference.element.props.get("style"), name)
+            for difference in changed
+            if difference.element.text.strip() and "style" not in difference.properties
+            for name in difference.properties.keys() & settable
+        }
+        return [
+            Look(difference.element, name, *values)
+            for difference in changed
+            for name, values in difference.properties.items()
+            if difference.element.text.strip() and (difference.element.props.get("style"), name) in chosen
         ]
 
     def excuse(self, element: Element) -> str | None:
@@ -85,5 +124,6 @@ def _taken_apart(element: Element) -> Iterator[Difference]:
         is_blank = part.kind in ("cell", "paragraph") and not part.text.strip()
         holds_paragraphs = part.kind == "cell" and part.children
         in_template = any(above.kind in ("layout", "chart") for above in part.ancestors())
-        if part.kind in _CONTENT and not (part.hidden or is_blank or holds_paragraphs or in_template):
+        is_content = part.kind == "series" or (part.kind in _CONTENT and not in_template)
+        if is_content and not (part.hidden or is_blank or holds_paragraphs):
             yield Difference("added", part)

@@ -7,12 +7,23 @@ import zipfile
 from collections.abc import Callable
 from functools import partial
 from itertools import islice
+from typing import Any
 
 from lxml import etree
+from pptx.oxml import parse_xml
 
+from deskwork.apps.slides.arguments import ShapeFormat
+from deskwork.apps.slides.formatting import format_paragraph
+from deskwork.apps.word.arguments import Format, TextFormat
+from deskwork.apps.word.formatting import set_layout, set_look
+from deskwork.apps.word.runs import own_runs
 from deskwork.documents import Cell, Document, Element
-from deskwork.documents.package.nodes import Node, descendants, local
+from deskwork.documents.package.nodes import Node, children, descendants, local
 from deskwork.documents.plain.encoding import decode
+
+LOOKS = {"docx": frozenset(Format.model_fields), "pptx": frozenset(TextFormat.model_fields)}
+"""The properties of a paragraph that can be set, by the kind of file."""
+_CHART_DATA = {"values": ("val", "yVal"), "categories": ("cat", "xVal")}
 
 
 class EditableFile:
@@ -44,6 +55,17 @@ class EditableFile:
         if self.document.kind == "csv":
             return None if formula else self._with_field(cell, str(value))
         return self._edited(cell, lambda node: _fill_cell(node, value, formula))
+
+    def with_look(self, paragraph: Element, name: str, value: object) -> bytes | None:
+        """Set directly, so that it overrides a style, and no other paragraph of that style changes."""
+        if name not in LOOKS.get(self.document.kind, ()):
+            return None
+        restyle = _format_in_word if self.document.kind == "docx" else _format_on_slide
+        return self._edited(paragraph, partial(restyle, {name: value}))
+
+    def with_point(self, series: Element, data: str, index: int, value: str | float) -> bytes | None:
+        """With one of its `values` or `categories` changed, in the chart's own copy."""
+        return self._edited(series, partial(_set_point, _CHART_DATA[data], index, str(value)))
 
     def reverted(self, element: Element, original: "EditableFile", was: Element) -> bytes | None:
         """With an element put back as it was in the input."""
@@ -147,6 +169,27 @@ def _replace_text(node: Node, old: str, new: str) -> None:
             piece.text = text[: max(0, start)] + new + text[end:]
             new = ""
         start, end = start - len(text), end - len(text)
+
+
+def _format_in_word(stated: dict[str, Any], paragraph: Node) -> None:
+    look = Format.model_construct(**stated)
+    set_layout(paragraph, look)
+    for run in own_runs(paragraph):
+        set_look(run, look)
+
+
+def _format_on_slide(stated: dict[str, Any], paragraph: Node) -> None:
+    editable = parse_xml(etree.tostring(paragraph))
+    format_paragraph(editable, ShapeFormat.model_construct(**stated))
+    _swap(editable, paragraph)
+
+
+def _set_point(tags: tuple[str, ...], index: int, text: str, series: Node) -> None:
+    for point in (
+        point for tag in tags for data in children(series, tag) for point in descendants(data, "pt")
+    ):
+        if point.get("idx") == str(index):
+            point[0].text = text
 
 
 def _fill_cell(node: Node, value: str | float, formula: bool) -> None:

@@ -10,7 +10,7 @@ from deskwork.audit.deliveries import Delivery, deliveries
 from deskwork.audit.figures import figures_in
 from deskwork.audit.subject import Subject
 from deskwork.audit.written import without
-from deskwork.documents import Difference
+from deskwork.documents import Difference, describe
 from deskwork.grading.outcome import Outcome
 
 
@@ -24,6 +24,11 @@ def omissions(subject: Subject) -> Iterator[Attempt]:
         for difference in delivery.differences:
             what, excuse = f"without this: {difference}", delivery.excuse(difference.element)
             yield delivery.attempt(what, partial(_undone, delivery, difference), "flip its check", excuse)
+        for paragraph, name, old, new in delivery.looks:
+            unset = 0 if isinstance(new, int | float) else None
+            undone = partial(delivery.output.with_look, paragraph, name, unset if old is None else old)
+            what = f"{describe(paragraph)} with its {name} as it was"
+            yield delivery.attempt(what, undone, "flip its check", delivery.excuse(paragraph))
     for turn, text in enumerate(subject.reference.answers):
         for figure in figures_in(text, subject.setting):
             spoilt = partial(with_answer, subject, turn, figure.put(text, ""))
