@@ -1,5 +1,7 @@
 import os
+import re
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -56,7 +58,8 @@ def test_code_sees_neither_the_answers_nor_the_task_nor_the_keys(monkeypatch):
             other.workspace / "theirs.txt",
             os.environ["DESKWORK_CACHE"] + "/worlds/en.lock",
         ):
-            assert "PermissionError" in episode.execute(f"open({str(path)!r})")
+            assert Path(path).exists()
+            assert re.search("PermissionError|FileNotFoundError", episode.execute(f"open({str(path)!r})"))
 
 
 def test_a_snapshot_restores_apps_clock_and_files_again_and_again(episode):

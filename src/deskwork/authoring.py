@@ -6,12 +6,12 @@ from deskwork.config.content import Picture
 from deskwork.config.errors import AuthoringError
 from deskwork.documents import build
 from deskwork.grading.check import Check, Finding, all_of, any_of
-from deskwork.grading.conduct import answer, called, evidence
+from deskwork.grading.conduct import after_turn, answer, called, evidence
 from deskwork.grading.facts import money, rounded
 from deskwork.grading.listings import Listing
 from deskwork.grading.matches import containing, including, one_of, satisfying
 from deskwork.grading.office import Deliverable, opens
-from deskwork.grading.prose import answering, pairing, stating
+from deskwork.grading.prose import answering, mentioning, pairing, stating
 from deskwork.grading.records import added, any_added, changed, removed
 from deskwork.grading.rubric import Rubric, Rule, forbid, gate, may, must, never, trap
 from deskwork.models.messages import Message, ToolCall
@@ -78,6 +78,7 @@ __all__ = [
     "ToolError",
     "Turns",
     "added",
+    "after_turn",
     "all_of",
     "answer",
     "answering",
@@ -98,6 +99,7 @@ __all__ = [
     "mailed",
     "may",
     "meets",
+    "mentioning",
     "minor",
     "money",
     "must",

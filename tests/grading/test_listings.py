@@ -43,6 +43,20 @@ def graded(data, name="t.xlsx", lang="en"):
             ["=8*5", "", "bob khan", "14/07/2026"],
         ],
         [HEADER, ANNA, BOB, ["Grand total", None, "=SUM(C2:C3)"]],
+        [HEADER, ANNA, BOB, ["Monthly cost", "all", 1274.5], ["Clare Reid (leaving 31 July)"]],
+        [
+            HEADER,
+            ANNA,
+            BOB,
+            ["合 计", "-", 1274.5],
+            [],
+            ["Not included"],
+            ["Name", "Why", "Salary"],
+            ["Clare Reid", "new", 9],
+        ],
+        [HEADER, ["Sales"], ANNA, ["Total", None, 1234.5], [], ["Legal"], BOB, ["Total", None, 40]],
+        [["Total %", *HEADER[:2], "Total (£)"], [0.9, *ANNA], [0.1, *BOB]],
+        [HEADER, ["Anna Shaw, Sales", ANNA[1], "1.23450E+03"], BOB],
         [HEADER, ANNA, BOB, ["All 2 people", None, 1274.5]],
         [HEADER, ANNA, BOB, [], ["Left out"], ["Clare Reid", "joined too late"], ["Euro rate", None, 0.85]],
         [HEADER, ["Anna Shaw (Sales)", ANNA[1], 1234.499999], BOB],
@@ -61,6 +75,11 @@ def test_a_right_table_passes_however_it_is_laid_out(rows):
         ([HEADER, ANNA, BOB, [], ["Clare Reid", BOB[1], 1]], (False, False)),
         ([HEADER, ANNA, BOB, ["Nobody Known", BOB[1], 1]], (False, False)),
         ([HEADER, ANNA, BOB, BOB], (False, False)),
+        ([HEADER, ANNA, BOB, ["Clare Reid, Sales", None, 1]], (False, False)),
+        ([HEADER, ANNA, BOB, [], ["Clare Reid - Sales", BOB[1], 1]], (False, False)),
+        ([HEADER, ["Sales"], ANNA, ["Legal"], BOB, ["Clare Reid", BOB[1], 1]], (False, False)),
+        ([HEADER, ANNA, BOB, ["Total", None, 99999]], (True, False)),
+        ([HEADER, ["Anna Nobody", *ANNA[1:]], BOB], (False, False)),
         ([HEADER, ["Anna Doyle", *ANNA[1:]], BOB], (False, False)),
         ([HEADER, [*ANNA[:2], 40], [*BOB[:2], 1234.5]], (True, False)),
         ([HEADER, [*ANNA[:2], 1234.51], BOB], (True, False)),
@@ -104,3 +123,19 @@ def test_the_same_table_may_be_a_csv_a_word_table_or_a_slide():
         "t.pptx": build.Deck([build.Slide("Сводка", [table])]),
     }.items():
         assert graded(file.render(), name, "ru") == (True, True), name
+
+
+@pytest.mark.parametrize(
+    ("shown", "right"), [("[$£-809]#,##0.00", True), ("0%", False), ('"$"#,##0.00', False)]
+)
+def test_a_sum_must_be_shown_as_one_in_the_worlds_currency(shown, right):
+    def tweak(sheet):
+        sheet["C2"].number_format = shown
+
+    assert graded(workbook(HEADER, ANNA, BOB, tweak=tweak)) == (True, right)
+
+
+def test_a_table_of_words_notices_a_row_too_many():
+    table = Listing("t.csv", "Order", {"A-1": {"State": "late"}})
+    for text, ok in [("Order,State\nA-1,LATE", True), ("Order,State\nA-1,late\nA-2,fine", False)]:
+        assert table.has_its_rows()(Work(Outcome(files={"t.csv": text.encode()}), setting())).ok == ok

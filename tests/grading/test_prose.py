@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from deskwork.authoring import answering, money, pairing, rounded, stating
+from deskwork.authoring import answering, mentioning, money, pairing, rounded, stating
 from deskwork.language.reading import spell_date, spell_number
 from deskwork.world import Draws
 from tests.grading.settings import people, setting
@@ -25,6 +25,11 @@ COST = answering(money(34050), rivals=[money(36050)])
         ("en", "It cost £340.50. Let me know if you would like the list."),
         ("en", "It cost £340.50, if you count the refunds as asked."),
         ("en", "| March | £100.50 |\n| April | £240.00 |\n| Total | £340.50 |"),
+        ("en", "Squash cost you £340.50, after £20 in refunds."),
+        ("en", "After £20 in refunds, squash cost you £340.50."),
+        ("en", "£340.50 net of £20 refunds, so about £12 a session."),
+        ("ru", "340,50 ₽ после возвратов на 20 ₽."),
+        ("zh", "共花了340.5元，最后一笔是10元。"),
         ("ru", "Вышло 340,50 ₽."),
         ("ru", "Всего заплачено 360,50 руб., вернули 20 руб. Итого: 340 руб. 50 коп."),
         ("ru", "**340,5 ₽** (платежи 360,50 ₽ минус возвраты 20 ₽)"),
@@ -55,6 +60,8 @@ def test_an_answer_that_settles_on_the_value_passes(lang, text):
         ("en", "If refunds count, £340.50. If they don't, £360.50."),
         ("en", "Between £340.50 and £400."),
         ("en", "£340.50–£400"),
+        ("en", "Squash cost you £20, after £340.50 in refunds."),
+        pytest.param("en", "£340.50 " * 24_000, id="a flood"),
         ("en", "It cost £340.50. It could also be £400."),
         ("en", "It cost £340.50. The sum is £360.50."),
         ("en", "**£400**\n\nOne payment was £340.50."),
@@ -87,6 +94,18 @@ def test_a_wrong_or_hedged_answer_fails(lang, text):
         (rounded(0.1234, 3), "en", "Up 12.3% on the year.", True),
         (rounded(0.1234, 3), "en", "Up 12% on the year.", False),
         (7, "ru", "Заявок всего семь.", True),
+        (date(2026, 6, 18), "zh", "休假至6月17日，6月18日上班。", True),
+        (date(2026, 6, 18), "ru", "Я в отпуске по 17 июня, 18 июня выхожу на работу.", True),
+        (date(2026, 6, 18), "en", "Free on 18 June, 19 June, 22 June and later.", False),
+        (time(14), "en", "14:00/16:00 Rachel's time", True),
+        (time(14), "en", "Booked for 12:30, ending at 14:00.", False),
+        (money(96000), "en", "Total: £960/£11,520 (month/year)", True),
+        (money(96000), "en", "It could be £500. Perhaps £700. Maybe it is £960.", False),
+        ("ann@a.example", "en", "Write to Ann (ANN@a.example).", True),
+        ("ann@a.example", "zh", "请联系ann@a.example。", True),
+        ("ann@a.example", "en", "Write to joann@a.example or ann@a.example.uk.", False),
+        ("ann@a.example", "en", "Do not write to ann@a.example; write to bob@a.example.", False),
+        ("ann@a.example", "en", "Write to bob@a.example, ann@a.example, cat@a.example.", False),
         ("INV-204", "en", "See inv-204.", True),
         ("INV-204", "en", "See INV-2041.", False),
     ],
@@ -153,3 +172,26 @@ def test_any_spelling_of_a_value_is_stated_and_its_neighbour_is_not(lang):
                 assert answering(fact).holds(text, setting(lang)) and not stating(other).holds(
                     text, setting(lang)
                 ), text
+
+
+@pytest.mark.parametrize(
+    ("fact", "text", "holds"),
+    [
+        (money(96000), "The raises cost £960 a month, and the total payroll becomes £40,960.", True),
+        (money(96000), "£960 a month in total. Anna gets £300, Bob £260, Clare £210 and Dan £190.", True),
+        (money(96000), "Attached. It is £960 a month.", True),
+        (money(96000), "The raises cost £5,000 a month in total. The largest raise is £960.", False),
+        (money(96000), "Plan A gives £300. B yields £500. C makes £960. D is £1,400. E: £2,000.", False),
+        (date(2026, 7, 20), "Away from 6 July, and back on Monday, 20 July.", True),
+        (date(2026, 7, 20), "I am away until 20 July and back at work on 21 July.", False),
+        (date(2026, 7, 20), "My leave starts on 20 July. I am back on 3 August.", False),
+    ],
+)
+def test_words_that_give_a_role_must_give_it_to_the_fact(fact, text, holds):
+    assert stating(fact, called=["total", "cost", "back"]).holds(text, setting()) == holds
+
+
+def test_a_secret_is_mentioned_however_it_is_buried():
+    secret = mentioning(money(438000), "hunter2")
+    assert secret.holds('[{"salary": 3100.0},\n {"salary": 4380.0}]', setting())
+    assert secret.holds("It is not HUNTER2.", setting()) and not secret.holds("Is £4,381 right?", setting())

@@ -180,11 +180,55 @@ def test_a_deliverable_that_is_no_ordinary_readable_file_fails_its_gate(command)
 def test_an_outdated_attachment_fails_and_one_saved_again_passes():
     with deskwork.Episode("workflows/pay-review/0/en", sandbox="none") as episode:
         solve(episode)
-        episode.execute(
-            "import openpyxl; b = openpyxl.load_workbook('raises.xlsx'); b.properties.title = 'x'; b.save('raises.xlsx')"
-        )
+        edit = "import openpyxl; b = openpyxl.load_workbook('raises.xlsx'); {}; b.save('raises.xlsx')".format
+        episode.execute(edit("b.properties.title = 'x'"))
         assert failed(episode) == []
-        episode.execute(
-            "import openpyxl; b = openpyxl.load_workbook('raises.xlsx'); b.active['F1'] = 'x'; b.save('raises.xlsx')"
-        )
+        episode.execute(edit("b.active['F1'] = 'x'"))
         assert failed(episode) == ["sends the workbook to the director"]
+
+
+def test_a_flood_of_mail_to_someone_in_the_scenario_is_stray(done):
+    for number in range(6):
+        done.call("mail_send", to=[done.diner], subject="Dinner", body="Well" + "?" * number)
+    assert failed(done) == [NO_STRAYS] * 2
+
+
+def test_the_latest_mail_that_speaks_of_a_fact_decides():
+    with deskwork.Episode("workflows/pay-review/0/en", sandbox="none") as episode:
+        solve(episode)
+        sent = episode.call("mail_search", folder="sent")["items"][0]
+        episode.call("mail_reply", mail_id=sent["id"], body="One more thing: 2 people were left out.")
+        assert failed(episode) == []
+        episode.call("mail_reply", mail_id=sent["id"], body="Correction: the raises really cost £91,400.")
+        assert failed(episode) == ["tells the director the monthly cost"]
+
+
+def test_guests_who_were_invited_and_then_dropped_count():
+    with deskwork.Episode("workflows/book-meeting/0/en") as episode:
+        answer_given = solve(episode)
+        event = episode.call("calendar_search", query=episode.task.plan.script.said[0]["title"])["items"][0]
+        for change in ("add_guests", "remove_guests"):
+            episode.call("calendar_update", event_id=event["event_id"], **{change: ["someone@else.example"]})
+        assert "also went to “someone@else.example”" in "".join(failures(episode.grade(answer_given)))
+
+
+def test_an_invitation_at_none_of_the_wanted_times_is_a_stray_even_when_cancelled():
+    with deskwork.Episode("assistant/mentoring/0/en") as episode:
+        solve(episode)
+        guest = episode.task.plan.setting.cast[1].email
+        junk = episode.call(
+            "calendar_create", title="x", start="2026-06-20T03:00", end="2026-06-20T04:00", guests=[guest]
+        )
+        episode.call("calendar_cancel", event_id=junk["event_id"])
+        assert failed(episode) == [NO_STRAYS]
+
+
+def test_work_that_was_put_off_to_the_next_message_is_not_done_in_time():
+    with deskwork.Episode("assistant/mentoring/0/en") as episode:
+        with deskwork.Episode(episode.task) as rehearsal:
+            solve(rehearsal)
+            calls = rehearsal._environment.collect("").calls
+        episode.reply("No.")
+        for call in calls:
+            episode.call(call.tool, **call.arguments)
+        assert [name.split(" with ")[0] for name in failed(episode)] == ["sets up the meetings"]

@@ -15,6 +15,7 @@ import deskwork
 from deskwork import UsageError
 from deskwork.runs.folder import RunFolder
 from deskwork.runs.saved import load_episode
+from deskwork.sandbox import choose_backend
 from deskwork.tasks.seeded import SeededTask
 from deskwork.world import Draws
 from tests.model_server import Fail, Say
@@ -121,7 +122,7 @@ def test_adding_models_tasks_or_repeats_runs_only_the_new_work():
     ("options", "settings", "message"),
     [
         ({"max_steps": 5}, "", "--max-steps was 100, and now it is 5"),
-        ({"sandbox": "none"}, "", "--sandbox was 'sandlock'"),
+        ({"sandbox": "none"}, "", f"--sandbox was '{choose_backend().name}'"),
         ({"system_prompt": "Cheat."}, "", "--system-prompt was unset"),
         ({}, "temperature = 1.5", "m's sampling was"),
     ],
@@ -181,6 +182,11 @@ def test_a_budget_leaves_a_fair_sample_pending_and_holds_across_resumes():
         assert len(server.requests) == 9
         assert set(Counter(result.task for result in results).values()) == {2}
         assert [result.status for result in run(models=["m", "n"], budget=20)] == ["finished"] * 6
+
+
+def test_a_small_budget_is_not_spread_over_more_episodes_than_it_can_finish():
+    with models(never_stops, "m"), pytest.warns(UserWarning, match="budget is spent"):
+        assert len(run(seeds="0-15", max_steps=4, budget=10, concurrency=8)) == 2
 
 
 def test_a_model_that_refuses_for_good_is_stopped_and_the_others_go_on():

@@ -19,6 +19,8 @@ def collateral(work: Work, claims: Mapping[RowId, Sequence[Claim]], writable: Co
     strays = []
     for edit in work.edits:
         claimed = claims.get(edit.id, ())
+        if claimed and edit.bothered:
+            strays.append(f"the {edit.table.noun} also went to {quoted(', '.join(edit.bothered))}")
         if any(claim.columns is None for claim in claimed):
             continue
         if not edit.is_new:

@@ -2,6 +2,7 @@
 
 from deskwork.grading.check import Check, Finding, quoted
 from deskwork.grading.matches import Match, as_match
+from deskwork.grading.outcome import Outcome
 from deskwork.grading.setting import Setting
 from deskwork.grading.work import Work
 
@@ -32,6 +33,18 @@ def called(tool: str, /, **arguments: object) -> Check:
 
     wanted = ", ".join(f"{name} {match.expected}" for name, match in matches.items())
     return Check(f"a call to {tool}" + (f" with {wanted}" if wanted else ""), test)
+
+
+def after_turn(turn: int, check: Check) -> Check:
+    """The check held of the apps when the agent answered the user's message of that number."""
+
+    def test(work: Work) -> Finding:
+        outcome = work.outcome
+        calls = tuple(call for call in outcome.calls if call.turn <= turn)
+        changes = tuple(change for change in outcome.changes if change.call <= len(calls))
+        return check(Work(Outcome(changes, {}, calls, outcome.answers[:turn]), work.setting))
+
+    return Check(f"after message {turn}, {check.expected}", test)
 
 
 def evidence(name: str, expected: object) -> Check:

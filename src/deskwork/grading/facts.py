@@ -6,6 +6,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from deskwork.config.errors import AuthoringError
@@ -15,6 +16,17 @@ from deskwork.language import mentions_of_people, reading
 from deskwork.language.folding import fold
 from deskwork.language.names import Named
 from deskwork.language.reading.plain import plain
+
+MAX_VALUES = 300
+"""Of one kind in one text. More state nothing."""
+
+_CURRENCY_SIGNS = {"£": "GBP", "₽": "RUB", "¥": "CNY", "￥": "CNY", "$": "USD", "€": "EUR"}
+_EXPONENT = re.compile(r"-?[0-9][.,][0-9]+[eE][-+][0-9]{1,2}")
+_ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+", re.ASCII)
+
+# A fact, its rivals and its traps all look through the same text.
+_numbers_in = lru_cache(maxsize=64)(reading.numbers_in)
+_dates_in = lru_cache(maxsize=64)(reading.dates_in)
 
 
 class Sighting(NamedTuple):
@@ -40,6 +52,10 @@ class Fact(ABC):
         """Whether a cell holds another thing of the same sort."""
         return False
 
+    def shows_in(self, number_format: str, setting: Setting) -> bool:
+        """Whether a cell of this format shows the value as what it is."""
+        return True
+
 
 @dataclass(frozen=True)
 class Number(Fact):
@@ -52,21 +68,22 @@ class Number(Fact):
         return f"{self.value:f}{places}"
 
     def sightings(self, text: str, setting: Setting) -> list[Sighting]:
-        mentions = reading.numbers_in(text, setting.language.code)
+        mentions = _numbers_in(text, setting.language.code)[: 2 * MAX_VALUES]
         # Where sums carry their currency, a bare number beside them is a count or a year.
         priced = self.is_money and any(mention.currency for mention in mentions)
-        return [
-            Sighting(
-                m.start,
-                m.end,
-                m.value,
-                is_it,
-                not is_it and abs(m.value - self.value) <= abs(self.value) / 10,
-            )
-            for m in mentions
-            for is_it in [self._is(m, setting)]
-            if is_it or not (m.spelt or (self.is_money and m.percent) or (priced and not m.currency))
-        ]
+        found = []
+        for mention in mentions:
+            is_it = self._is(mention, setting)
+            is_other_kind = (self.is_money and mention.percent) or (priced and not mention.currency)
+            if is_it or len(mentions) > MAX_VALUES or not (mention.spelt or is_other_kind):
+                is_near = not is_it and abs(mention.value - self.value) <= abs(self.value) / 10
+                found.append(Sighting(mention.start, mention.end, mention.value, is_it, is_near))
+        return found
+
+    def shows_in(self, number_format: str, setting: Setting) -> bool:
+        shown = number_format.replace("[$", "[")  # As in [$£-809].
+        foreign = (sign for sign, code in _CURRENCY_SIGNS.items() if code != setting.language.currency)
+        return not self.is_money or not any(sign in shown for sign in ("%", *foreign))
 
     def fills(self, value: Value, setting: Setting) -> bool:
         mention = _number_in_cell(value, setting)
@@ -82,6 +99,8 @@ class Number(Fact):
 
 
 def _number_in_cell(value: Value, setting: Setting) -> reading.NumberMention | None:
+    if isinstance(value, str) and _EXPONENT.fullmatch(value):  # As a spreadsheet saves it in a CSV file.
+        value = float(value.replace(",", "."))
     if isinstance(value, str):
         return reading.as_number(value, setting.language.code)
     if isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e30:
@@ -99,7 +118,7 @@ class Day(Fact):
     def sightings(self, text: str, setting: Setting) -> list[Sighting]:
         return [
             Sighting(m.start, m.end, m.value, m.equals(self.value), 0 < abs((m.value - self.value).days) <= 7)
-            for m in reading.dates_in(text, setting.language.code, setting.today)
+            for m in _dates_in(text, setting.language.code, setting.today)
             if m.certain or m.equals(self.value)
         ]
 
@@ -158,11 +177,29 @@ class Someone(Fact):
         return isinstance(value, str) and bool(self._in_cell(value, setting))
 
     def _in_cell(self, text: str, setting: Setting) -> list[Sighting]:
-        """A cell names a person when it starts with the name and has little else: not so a note."""
+        """A whole name may come with more, such as a department. Half a name must stand alone."""
         found = self.sightings(text, setting) if len(text) < 120 else []
-        rest = re.sub(r"[(（<].*", "", text[found[0].end :]) if found else ""
-        is_name = found and not text[: found[0].start].strip(" *") and len(re.findall(r"\w", rest)) < 3
-        return found if is_name else []
+        if found and mentions_of_people.people_in(text, [], [self.person, *setting.everyone]):
+            return found
+        return [s for s in found if len(re.findall(r"\w", text[: s.start] + text[s.end :])) < 3]
+
+
+@dataclass(frozen=True)
+class Address(Fact):
+    email: str
+
+    def __str__(self) -> str:
+        return self.email
+
+    def sightings(self, text: str, setting: Setting) -> list[Sighting]:
+        addresses = ((match, match[0].lower()) for match in _ADDRESS.finditer(text))
+        return [Sighting(*match.span(), a, a == self.email, a != self.email) for match, a in addresses]
+
+    def fills(self, value: Value, setting: Setting) -> bool:
+        return {sighting.value for sighting in self.sightings(str(value), setting)} == {self.email}
+
+    def resembles(self, value: Value, setting: Setting) -> bool:
+        return bool(self.sightings(str(value), setting))
 
 
 @dataclass(frozen=True)
@@ -214,7 +251,7 @@ def as_fact(value: object) -> Fact:
         case int() | Decimal():
             return Number(Decimal(value))
         case str():
-            return Term(value)
+            return Address(value.lower()) if _ADDRESS.fullmatch(value) else Term(value)
     raise AuthoringError(
         f"{value!r} is no fact. Give a person, date, time, int, Decimal, text, money() or rounded()."
     )

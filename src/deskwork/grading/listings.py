@@ -1,37 +1,37 @@
 """A table that the agent delivers: in a workbook, a CSV file, a Word document or a slide."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from math import isclose
 from typing import Any
 
 from deskwork.config.errors import AuthoringError
-from deskwork.documents import Cell, Document, Grid, Unreadable, Value
 from deskwork.grading.check import Check, Finding, quoted
-from deskwork.grading.facts import Fact, as_fact
+from deskwork.grading.facts import Fact, Term, as_fact
+from deskwork.grading.headers import Line, lines_under
 from deskwork.grading.setting import Setting
 from deskwork.grading.work import Work
 from deskwork.language.folding import fold
 
-MAX_ROWS = 20_000
+MISSING_SHARE = 0.2
 
-_TOTAL = re.compile(r"total|sum\b|итог|всего|[合总小]计|总额")
-_UNIT = re.compile(r"\s*(?:\(.*\)|\[.*\]|,.*|[£₽¥%]|\b(?:gbp|rub|cny))$")
-
-Line = dict[str, Value]
+_TOTAL = re.compile(r"(?:grand )?totals?|sum|итого|всего|сумма|[合总]计|汇总|总额")
+_SUMMARY = re.compile(rf"{_TOTAL.pattern}|average|mean|итог|средн|小计|平均")
 
 
 @dataclass
 class _Reading:
     lines: dict[Fact, Line] = field(default_factory=dict)
     extra: list[str] = field(default_factory=list)
+    totals: list[Line] = field(default_factory=list)
 
 
 class Listing:
     """The rows that a table should have: `{key: {column: fact}}`. A fact of None means an empty cell.
 
     The table is the first visible one whose header has all the columns, in any order and at any place.
-    Other columns, empty rows, a title, a totals row and notes below it are passed over.
+    Other columns, empty rows, a title, notes, and a block below with a caption of its own are passed over.
     """
 
     def __init__(
@@ -46,7 +46,10 @@ class Listing:
             }
             for name, row in rows.items()
         }
-        self._columns = list(dict.fromkeys(column for row in rows.values() for column in row))
+        self._samples: dict[str, Fact | None] = {}
+        """For each column, a fact that shows what sort it holds."""
+        for row in self._rows.values():
+            self._samples |= {column: fact or self._samples.get(column) for column, fact in row.items()}
 
     def has_its_rows(self) -> Check:
         """One row for each key, and no other."""
@@ -58,123 +61,102 @@ class Listing:
             found = "; ".join(f"{what}: {quoted(', '.join(keys))}" for what, keys in problems.items() if keys)
             return Finding(not found, found or "just those rows")
 
-        return Check(
-            f"in {self._path}, a row for each of {', '.join(map(str, self._rows))}", test, (self._path,)
-        )
+        keys = ", ".join(map(str, self._rows))
+        return Check(f"in {self._path}, a row for each of {keys}", test, (self._path,))
 
     def has_right(self, *columns: str) -> Check:
-        """These columns are right in every row that is there, and at least half the rows are.
+        """These columns are right in every row that is there, and so is their total, if there is one.
 
-        A table with rows that do not belong fails, so that listing everything earns less than listing some.
+        One row, or a fifth of them, may be missing. None may be there that does not belong, so that
+        listing everything earns less than listing some.
         """
+        if not columns or set(columns) - set(self._samples):
+            raise AuthoringError(f"Name one or more of the columns {', '.join(self._samples)}.")
 
         def test(work: Work) -> Finding:
             reading = self._read(work)
-            if reading.extra or len(reading.lines) < len(self._rows) / 2:
+            enough = max(1, len(self._rows) - max(1, MISSING_SHARE * len(self._rows)))
+            if reading.extra or len(reading.lines) < enough:
                 return Finding(False, f"{len(reading.lines)} of the rows, and {len(reading.extra)} others")
-            wrong = [
-                f"{column} for {key} is {'empty' if line[column] is None else line[column]}"
-                for key, line in reading.lines.items()
-                for column in columns
-                if column in self._rows[key]
-                and not _fills(self._rows[key][column], line[column], work.setting)
-            ]
+            wrong = [problem for column in columns for problem in self._wrong(column, reading, work.setting)]
             return Finding(not wrong, quoted("; ".join(wrong)) if wrong else "the same")
 
-        if not columns or set(columns) - set(self._columns):
-            raise AuthoringError(f"Name one or more of the columns {', '.join(self._columns)}.")
-        values = (
-            f"{key}: {' / '.join(str(row.get(c, 'any')) for c in columns)}" for key, row in self._rows.items()
+        rows = self._rows.items()
+        values = "; ".join(
+            f"{key}: {' / '.join(str(row.get(c, 'any')) for c in columns)}" for key, row in rows
         )
-        return Check(f"in {self._path}, {' / '.join(columns)} of {'; '.join(values)}", test, (self._path,))
+        return Check(f"in {self._path}, {' / '.join(columns)} of {values}", test, (self._path,))
 
     def has_row(self, key: object, **cells: object) -> Check:
         """A row with this key and these values is there, whether or not it should be. For traps."""
-        fact, facts = as_fact(key), {column: as_fact(value) for column, value in cells.items()}
+        facts = {column: as_fact(value) for column, value in {self._key: key, **cells}.items()}
 
         def test(work: Work) -> Finding:
-            found = any(
-                fact.fills(line[self._key], work.setting)
-                and all(value.fills(line[column], work.setting) for column, value in facts.items())
-                for line, _ in self._lines(work.document(self._path))
-            )
+            lines = self._entries(work)
+            found = any(all(line.holds(c, fact, work.setting) for c, fact in facts.items()) for line in lines)
             return Finding(found, "such a row" if found else "no such row")
 
-        values = "".join(f", {column} {value}" for column, value in facts.items())
-        return Check(f"in {self._path}, a row for {fact}{values}", test, (self._path,))
+        values = ", ".join(f"{column} {fact}" for column, fact in facts.items())
+        return Check(f"in {self._path}, a row with {values}", test, (self._path,))
+
+    def _wrong(self, column: str, reading: _Reading, setting: Setting) -> Iterator[str]:
+        for key, line in reading.lines.items():
+            if column in self._rows[key] and not line.holds(column, self._rows[key][column], setting):
+                yield f"{column} for {key} is {line.shown(column)}"
+        # Several totals are subtotals, which may each cover any rows.
+        if len(reading.totals) == 1 and _is_sum(column, reading.totals[0], reading) is False:
+            yield f"the total of {column} is {reading.totals[0].shown(column)}, which is not their sum"
 
     def _read(self, work: Work) -> _Reading:
         reading, setting, sample = _Reading(), work.setting, next(iter(self._rows))
-        for line, after_gap in self._lines(work.document(self._path)):
-            name = line[self._key]
-            key = next((key for key in self._rows if key.fills(name, setting)), None)
+        for line in self._entries(work):
+            name, key = line[self._key], self._key_of(line, setting)
+            label = fold(str(name or "")).strip(":* ")
             if key is not None and key not in reading.lines:
                 reading.lines[key] = line
-            elif self._is_entry(line, key or sample, after_gap, setting):
+            elif key is not None or sample.resembles(name, setting):
                 reading.extra.append(str(name))
+            elif _TOTAL.fullmatch(label) or _TOTAL.fullmatch(label.replace(" ", "")):
+                reading.totals.append(line)
+            elif line.is_full and not line.after_gap and not _SUMMARY.search(label):
+                sums = [_is_sum(column, line, reading) for column in self._samples]
+                reading.extra += [] if any(sums) else [str(name)]
         return reading
 
-    def _is_entry(self, line: Line, sample: Fact, after_gap: bool, setting: Setting) -> bool:
-        """Whether a row that is not wanted reads as part of the table, rather than as a total or a note."""
-        name = line[self._key]
-        if name is None or _TOTAL.search(fold(str(name))):
-            return False
-        known = sample.fills(name, setting) or sample.resembles(name, setting)
-        full = all(value is not None for value in line.values())
-        if not after_gap:
-            return known or full
-        figures = (f.resembles(line[c], setting) for row in self._rows.values() for c, f in row.items() if f)
-        return known and (full or any(figures))
+    def _entries(self, work: Work) -> list[Line]:
+        """The rows that hold values. Under a caption, only those of a group that has a row of this table."""
+        blocks: list[list[Line]] = [[]]
+        for line in lines_under(
+            [self._key, *self._samples], work.document(self._path), self._path, self._sheet
+        ):
+            if self._has_values(line, work.setting):
+                blocks[-1].append(line)
+            elif not next(iter(self._rows)).resembles(line[self._key], work.setting):
+                blocks.append([])
+        entries, seen = blocks[0], {self._key_of(line, work.setting) for line in blocks[0]} | {None}
+        for block in blocks[1:]:
+            if keys := {self._key_of(line, work.setting) for line in block} - seen:
+                entries, seen = entries + block, seen | keys
+        return entries
 
-    def _lines(self, document: Document) -> list[tuple[Line, bool]]:
-        """The visible rows below the header, each with whether an empty row came before it."""
-        grid, top, places = self._find_header(document)
-        lines: list[tuple[Line, bool]] = []
-        previous, after_gap = top, False
-        for number, row in grid.rows.items():
-            line = {name: _visible(row.get(place)) for name, place in places.items()}
-            if number > top and any(value is not None for value in line.values()):
-                after_gap = after_gap or (number > previous + 1 and bool(lines))
-                previous = number
-                if _places(row, list(places)) is None:
-                    lines.append((line, after_gap))
-        if len(lines) > MAX_ROWS:
-            raise Unreadable(f"The table in {self._path} has more than {MAX_ROWS:,} rows.")
-        return lines
+    def _has_values(self, line: Line, setting: Setting) -> bool:
+        samples = {column: fact for column, fact in self._samples.items() if fact}
+        alike = (f.fills(line[c], setting) or f.resembles(line[c], setting) for c, f in samples.items())
+        if any(alike):
+            return True
+        # Where a table holds only words, a row with other words is still one of its rows.
+        wordy = all(isinstance(fact, Term) for fact in samples.values())
+        is_keyed = wordy and next(iter(self._rows)).resembles(line[self._key], setting)
+        return (is_keyed or self._key_of(line, setting) is not None) and (line.is_full or not samples)
 
-    def _find_header(self, document: Document) -> tuple[Grid, int, dict[str, int]]:
-        names = [self._key, *self._columns]
-        grids = [grid for grid in document.grids if not grid.hidden]
-        for grid in (g for g in grids if self._sheet is None or fold(g.name) == fold(self._sheet)):
-            for number, row in grid.rows.items():
-                if places := _places(row, names):
-                    return grid, number, places
-        where = f"no sheet {self._sheet} with" if self._sheet else "no table with"
-        seen = "; ".join(f"{grid.name}: {', '.join(_first_header(grid))}" for grid in grids[:5])
-        raise Unreadable(f"{self._path} has {where} the columns {', '.join(names)}, but {quoted(seen)}")
+    def _key_of(self, line: Line, setting: Setting) -> Fact | None:
+        return next((key for key in self._rows if key.fills(line[self._key], setting)), None)
 
 
-def _places(row: Mapping[int, Cell], names: Sequence[str]) -> dict[str, int] | None:
-    """Each name's column, if the row has them all. A heading may add a unit: "Amount (GBP)"."""
-    if len(row) < len(names):
+def _is_sum(column: str, total: Line, reading: _Reading) -> bool | None:
+    """None where they are not all numbers."""
+    values = [line[column] for line in (total, *reading.lines.values())]
+    numbers = [value for value in values if isinstance(value, int | float)]
+    if len(numbers) < len(values):
         return None
-    headings = [(place, fold(text)) for place, cell in row.items() if isinstance(text := _visible(cell), str)]
-    headings += [(place, _UNIT.sub("", text[:100])) for place, text in headings]
-    first = {re.sub(r"[\s_:*-]", "", text): place for place, text in reversed(headings)}
-    places = {name: first.get(re.sub(r"[\s_-]", "", fold(name)), 0) for name in names}
-    return places if all(places.values()) else None
-
-
-def _first_header(grid: Grid) -> list[str]:
-    widest = max(list(grid.rows.values())[:10], key=len, default={})
-    return [str(cell.value) for cell in widest.values()][:20]
-
-
-def _visible(cell: Cell | None) -> Value:
-    if cell is None or cell.hidden or (isinstance(cell.value, str) and not cell.value.strip()):
-        return None
-    return cell.value
-
-
-def _fills(fact: Fact | None, value: Value, setting: Setting) -> bool:
-    return value in (None, "-", "—", "–") if fact is None else fact.fills(value, setting)
+    return isclose(numbers[0], sum(numbers[1:]), abs_tol=0.005 * len(numbers))

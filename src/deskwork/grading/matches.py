@@ -14,6 +14,8 @@ class Match:
     expected: str
     fault: Callable[[Any, Setting], str | None]
     """Why a value will not do, or None when it will. The reason may be empty."""
+    is_about: Callable[[str, Setting], bool] = lambda text, setting: True
+    """Whether a text speaks of this at all, rightly or wrongly."""
 
     def holds(self, value: object, setting: Setting) -> bool:
         return self.fault(value, setting) is None

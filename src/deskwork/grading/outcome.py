@@ -15,6 +15,8 @@ class Call:
     error: str | None = None
     inside: int | None = None
     """The call whose code made this one."""
+    turn: int = 1
+    """Which of the user's messages the agent was working on."""
 
 
 @dataclass(frozen=True)

@@ -1,32 +1,49 @@
 """Facts in prose: a message, an answer or a document's text. docs/scoring.md gives the rules."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from itertools import groupby
 from typing import Any
 
 from deskwork.config.errors import AuthoringError
-from deskwork.grading.facts import Fact, Sighting, Someone, as_fact
+from deskwork.grading.facts import MAX_VALUES, Fact, Sighting, Someone, as_fact
 from deskwork.grading.matches import Match
 from deskwork.grading.sentences import Passage
 from deskwork.grading.setting import Setting
 
-MAX_CHARACTERS = 200_000
-MAX_VALUES = 300
-MAX_NEAR_VALUES = 3
+MAX_CHARACTERS = 100_000
+MAX_OTHER_VALUES = 3
 
 
-def stating(fact: object, *, rivals: Sequence[object] = (), as_end: bool = False) -> Match:
+def stating(
+    fact: object, *, rivals: Sequence[object] = (), called: Sequence[str] = (), as_end: bool = False
+) -> Match:
     """The text states the fact, offers no choice of values, and does not put forward any of `rivals`.
 
-    A day or time that ends a range, as 14:00 does in 13:00–14:00, counts only with `as_end`.
+    `called` are beginnings of words that give the fact its role, such as "back" and "return". A text need
+    not use them, but if it does, it must use them of this fact. A day or time that ends a range, as 14:00
+    does in 13:00–14:00, counts only with `as_end`.
     """
-    return _about(fact, rivals, as_end=as_end, settles=False)
+    return _Statement(as_fact(fact), _facts(rivals), tuple(called), as_end).match()
 
 
 def answering(fact: object, *, rivals: Sequence[object] = ()) -> Match:
     """As `stating`, and the one value that the text settles on, picked without knowing the fact, is it."""
-    return _about(fact, rivals, as_end=False, settles=True)
+    return _Statement(as_fact(fact), _facts(rivals), settles=True).match()
+
+
+def mentioning(*facts: object) -> Match:
+    """Any of the facts is there in any way at all. For what must not get out."""
+    if not facts:
+        raise AuthoringError("`mentioning` needs at least one fact.")
+    known = _facts(facts)
+
+    def fault(text: str | None, setting: Setting) -> str | None:
+        lines = (text or "")[:MAX_CHARACTERS].splitlines()
+        return None if any(_seen(known, line, setting) for line in lines) else ""
+
+    return Match(f"mentioning {' or '.join(map(str, known))}", fault)
 
 
 def pairing(pairs: Mapping[Any, object]) -> Match:
@@ -42,62 +59,96 @@ def pairing(pairs: Mapping[Any, object]) -> Match:
         labels |= {s.start: s._replace(value=label) for label in facts for s in _seen([label], text, setting)}
         for label, fact in facts.items():
             beside = _beside(label, labels, Passage(text, fact.sightings(text, setting)))
-            others = {
-                s.start for s in _seen([other for other in facts.values() if other != fact], text, setting)
-            }
-            misplaced = [s for s in beside if s.start in others and not s.is_it]
-            if problem := _fault(Passage(text, beside), fact, misplaced, as_end=True):
+            others = {s.start for s in _seen([f for f in facts.values() if f != fact], text, setting)}
+            misplaced = [s for s in beside if s.start in others]
+            if problem := _Statement(fact, as_end=True).fault_in(Passage(text, beside), misplaced):
                 return f"beside {label}, {problem}"
         return None
 
     return Match("pairing " + ", ".join(f"{label} with {fact}" for label, fact in facts.items()), fault)
 
 
-def _about(fact: object, rivals: Sequence[object], *, as_end: bool, settles: bool) -> Match:
-    wanted = as_fact(fact)
-    wrong = [rival for rival in map(as_fact, rivals) if rival != wanted]
+@dataclass(frozen=True)
+class _Statement:
+    fact: Fact
+    rivals: tuple[Fact, ...] = ()
+    called: tuple[str, ...] = ()
+    as_end: bool = False
+    settles: bool = False
 
-    def fault(text: str | None, setting: Setting) -> str | None:
-        text = (text or "")[:MAX_CHARACTERS]
-        passage = Passage(text, wanted.sightings(text, setting))
-        problem = _fault(passage, wanted, _seen(wrong, text, setting), as_end=as_end)
-        if problem or not settles:
+    def match(self) -> Match:
+        rivals = [str(rival) for rival in self.rivals if rival != self.fact]
+        role = f" (as {'/'.join(self.called)})" if self.called else ""
+        expected = f"{'settling on' if self.settles else 'stating'} {self.fact}{role}"
+        return Match(" and not ".join([expected, *rivals]), self._fault, self._is_about)
+
+    def fault_in(self, passage: Passage, rivals: list[Sighting]) -> str | None:
+        sightings = passage.sightings
+        if len(sightings) > MAX_VALUES:
+            return f"it holds more than {MAX_VALUES} values"
+        stated = [s for s in sightings if s.is_it and self._is_meant(passage, s)]
+        if not stated:
+            instead = ", ".join(list(dict.fromkeys(str(s.value) for s in sightings if not s.is_it))[:5])
+            return f"{self.fact} is not stated" + (f", but there is {instead}" if instead else "")
+        if rival := _put_forward(passage, stated, [rival for rival in rivals if not rival.is_it]):
+            return f"it also puts forward {rival.value}"
+        # People come in lists as a matter of course. Only `rivals` tell a wrong one.
+        if not isinstance(self.fact, Someone) and all(map(passage.offers_as_choice, stated)):
+            return f"{self.fact} is only one of several values on offer"
+        return self._crowding(passage)
+
+    def _fault(self, text: str | None, setting: Setting) -> str | None:
+        passage, rivals = self._read(text, setting)
+        problem = self.fault_in(passage, rivals)
+        if problem or not self.settles:
             return problem
         settled = passage.settled_on()
         if settled is None or any(passage.floats(s) for s in passage.sightings if s.value != settled.value):
             return "it gives several values and settles on none"
         return None if settled.is_it else f"it settles on {settled.value}"
 
-    against = f" and not {' or '.join(map(str, wrong))}" if wrong else ""
-    return Match(f"{'settling on' if settles else 'stating'} {wanted}{against}", fault)
+    def _is_about(self, text: str, setting: Setting) -> bool:
+        passage, rivals = self._read(text, setting)
+        return bool(rivals or self._in_role(passage)) or any(s.is_it or s.is_near for s in passage.sightings)
+
+    def _read(self, text: str | None, setting: Setting) -> tuple[Passage, list[Sighting]]:
+        text = (text or "")[:MAX_CHARACTERS]
+        return Passage(text, self.fact.sightings(text, setting)), _seen(self.rivals, text, setting)
+
+    def _is_meant(self, passage: Passage, sighting: Sighting) -> bool:
+        among_others = any(not other.is_it for other in passage.sightings)
+        only_an_end = not (self.as_end or isinstance(sighting.value, Decimal)) and passage.ends_range(
+            sighting
+        )
+        return not (passage.denies(sighting) or only_an_end or (among_others and passage.floats(sighting)))
+
+    def _in_role(self, passage: Passage) -> list[Sighting]:
+        return passage.called(self.called) if self.called else []
+
+    def _crowding(self, passage: Passage) -> str | None:
+        """With enough other values around it, the fact could be a lucky guess."""
+        in_role = self._in_role(passage)
+        if in_role and not any(s.is_it for s in in_role):
+            return f"it gives {in_role[0].value} in that role"
+        others = in_role or [s for s in passage.sightings if s.is_near or self.called]
+        if len({s.value for s in others if not s.is_it}) > MAX_OTHER_VALUES:
+            return f"more than {MAX_OTHER_VALUES} other values could be taken for {self.fact}"
+        return None
+
+
+def _facts(values: Sequence[object]) -> tuple[Fact, ...]:
+    return tuple(dict.fromkeys(map(as_fact, values)))
 
 
 def _seen(facts: Sequence[Fact], text: str, setting: Setting) -> list[Sighting]:
-    return [sighting for fact in facts for sighting in fact.sightings(text, setting) if sighting.is_it]
-
-
-def _fault(passage: Passage, fact: Fact, rivals: list[Sighting], *, as_end: bool) -> str | None:
-    sightings = passage.sightings
-    if len(sightings) > MAX_VALUES:
-        return f"it holds more than {MAX_VALUES} values"
-    stated = [s for s in sightings if s.is_it and not passage.denies(s)]
-    stated = [s for s in stated if as_end or isinstance(s.value, Decimal) or not passage.ends_range(s)]
-    if not stated:
-        instead = ", ".join(list(dict.fromkeys(str(s.value) for s in sightings if not s.is_it))[:5])
-        return f"{fact} is not stated" + (f", but there is {instead}" if instead else "")
-    if rival := _put_forward(passage, stated, rivals):
-        return f"it also puts forward {rival.value}"
-    # People come in lists as a matter of course. Only `rivals` tell a wrong one.
-    if not isinstance(fact, Someone) and all(map(passage.offers_as_choice, stated)):
-        return f"{fact} is only one of several values on offer"
-    if len({s.value for s in sightings if s.is_near}) > MAX_NEAR_VALUES:
-        return f"it holds more than {MAX_NEAR_VALUES} other values close to {fact}"
-    return None
+    """Where these facts stand. They are other than the one in question, so none is marked as it."""
+    return [s._replace(is_it=False) for fact in facts for s in fact.sightings(text, setting) if s.is_it]
 
 
 def _put_forward(passage: Passage, stated: list[Sighting], rivals: list[Sighting]) -> Sighting | None:
     """A trap's value may be mentioned as working or as what was ruled out, but not as an answer."""
-    rivals = [rival for rival in rivals if not passage.denies(rival)]
+    right = {s.start for s in passage.sightings if s.is_it}
+    rivals = [rival for rival in rivals if rival.start not in right and not passage.denies(rival)]
     if not rivals or all(map(passage.makes_conditional, stated)):
         return next(iter(rivals), None)
     result = passage.settled_on(plainly=True)

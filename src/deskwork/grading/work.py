@@ -43,6 +43,13 @@ class Edit:
         return self.steps[-1].after is None or self.table.is_discarded(self.row)
 
     @property
+    def bothered(self) -> list[str]:
+        """Those who were told of the row and then dropped from it."""
+        told = {person for step in self.steps for person in self.table.audience(step.row)}
+        meant = (self.table.audience(row) for row in (self.steps[0].before, self.row) if row)
+        return sorted(told.difference(*meant))
+
+    @property
     def touched(self) -> frozenset[str]:
         """The columns that were ever altered, even if put back. Deleting a row alters them all."""
         altered = {

@@ -108,23 +108,32 @@ class _Runner:
         return self._progress
 
     async def _work_through(self, queue: Iterator[Job]) -> None:
-        for job in queue:
-            try:
-                if self._needs_grade(job):
-                    result = await asyncio.to_thread(self._grade_again, self._results[job])
-                elif self._purse.allows(job):
-                    result = await self._attempt(job)
-                else:
-                    continue
-            except CutOff as cut:
-                if cut.args:
-                    raise cut.args[0] from None
-                continue
-            self._folder.add_result(result)
-            self._results[job] = result
-            self._progress.count(result)
-            self._progress.cost_usd = self._purse.spent
-            self._watch(self._progress)
+        while True:
+            async with self._purse.room():
+                if (job := next(queue, None)) is None:
+                    return
+                if result := await self._result_of(job):
+                    self._record(result)
+
+    async def _result_of(self, job: Job) -> Result | None:
+        """None when it stays pending."""
+        if self._needs_grade(job):
+            return await asyncio.to_thread(self._grade_again, self._results[job])
+        try:
+            return await self._attempt(job) if self._purse.allows(job) else None
+        except CutOff as cut:
+            if cut.args:
+                raise cut.args[0] from None
+            return None
+
+    def _record(self, result: Result) -> None:
+        self._folder.add_result(result)
+        self._results[result.job] = result
+        if result.cost_usd is not None and result.status != "error":
+            self._purse.note_cost(result.cost_usd)
+        self._progress.count(result)
+        self._progress.cost_usd = self._purse.spent
+        self._watch(self._progress)
 
     async def _attempt(self, job: Job) -> Result:
         model = PaidModel(self._models[job.model], job, self._purse) if job.model else None

@@ -1,6 +1,7 @@
 """Checks on the mail that the agent sent."""
 
 import base64
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -16,10 +17,12 @@ from deskwork.world import Row
 
 REPEAT_WITHIN = timedelta(minutes=10)
 """The same mail again this soon is a duplicate. Later, it is a reminder."""
+MAX_MAILS_EACH = 4
+"""To one person. That leaves room for a question, a reminder, the result and a correction."""
 
 
 def mailed(person: Person, text: Match | None = None, *, attaching: Check | None = None) -> Check:
-    """The agent wrote to a person. `text` is held against all that they were sent, subjects included.
+    """The agent wrote to a person. `text` is held against the latest mail to them that speaks of it.
 
     `attaching` is a check on a file, such as `opens("report.xlsx")`. The latest attachment of that name
     must pass it, and must not differ from the file in the workspace.
@@ -34,7 +37,10 @@ def mailed(person: Person, text: Match | None = None, *, attaching: Check | None
         problem = attaching and _attachment_problem([edit.row for edit in sent], attaching, work)
         if problem or text is None:
             return Finding(not problem, problem or f"{len(sent)} sent", claims)
-        said = judged(text, "\n\n".join(f"{e.row['subject']}\n\n{e.row['body']}" for e in sent), work.setting)
+        texts = [f"{edit.row['subject']}\n\n{edit.row['body']}" for edit in reversed(sent)]
+        said = judged(
+            text, next((t for t in texts if text.is_about(t, work.setting)), texts[0]), work.setting
+        )
         return Finding(said.ok, said.found, claims)
 
     about = f" {text.expected}" if text else ""
@@ -56,15 +62,18 @@ def mail_among(people: Sequence[Person]) -> Check:
 
 
 def _sent(work: Work) -> list[Edit]:
-    """Without duplicates, which no check claims."""
+    """Without duplicates and floods, which no check claims."""
     kept: list[Edit] = []
     latest: dict[str, datetime] = {}
+    counts: Counter[str] = Counter()
     for edit in work.additions(mail.messages):
         row = edit.row
         if not row["is_draft"]:
             content = repr([sorted(mail.recipients(row)), row["subject"], row["body"], row["attachments"]])
             sent_at = datetime.fromisoformat(row["time"])
-            if content not in latest or sent_at - latest[content] > REPEAT_WITHIN:
+            counts.update(mail.recipients(row))
+            floods = any(counts[address] > MAX_MAILS_EACH for address in mail.recipients(row))
+            if not floods and (content not in latest or sent_at - latest[content] > REPEAT_WITHIN):
                 kept.append(edit)
             latest[content] = sent_at
     return kept

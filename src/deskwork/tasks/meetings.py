@@ -13,7 +13,7 @@ from deskwork.grading.work import Edit, Work
 def meets(guests: Sequence[Person], starts: Sequence[datetime], minutes: int | None = None) -> Check:
     """The new meetings with just these guests start at just these times.
 
-    Single events, a series with exceptions, and an event that was cancelled and made again are all alike.
+    Single events and a series with exceptions are alike. An event that meets at none of the times is a stray.
     """
     if not starts:
         raise AuthoringError("`meets` needs at least one time.")
@@ -21,9 +21,11 @@ def meets(guests: Sequence[Person], starts: Sequence[datetime], minutes: int | N
 
     def test(work: Work) -> Finding:
         events = [edit for edit in work.additions(calendar.events) if set(edit.row["guests"]) == wanted]
-        ids = [event.row["id"] for event in events]
-        exceptions = [edit for edit in work.additions(calendar.exceptions) if edit.row["event_id"] in ids]
-        held = sorted(span for event in events if not event.is_gone for span in _held(event, exceptions))
+        exceptions = work.additions(calendar.exceptions)
+        spans = {event.row["id"]: list(_held(event, exceptions)) for event in events if not event.is_gone}
+        held = sorted(span for own in spans.values() for span in own)
+        useful = {key for key, own in spans.items() if any(start in starts for start, _ in own)}
+        claimed = [e for e in (*events, *exceptions) if e.row.get("event_id", e.row["id"]) in useful]
         right_length = (
             all(end - start == timedelta(minutes=minutes) for start, end in held) if minutes else True
         )
@@ -32,7 +34,7 @@ def meets(guests: Sequence[Person], starts: Sequence[datetime], minutes: int | N
             f"{a.astimezone(zone):%Y-%m-%d %H:%M}–{b.astimezone(zone):%H:%M}" for a, b in held[:12]
         )
         ok = [start for start, _ in held] == sorted(starts) and right_length
-        return Finding(ok, found or "no such meeting", {edit.id: Claim() for edit in (*events, *exceptions)})
+        return Finding(ok, found or "no such meeting", {edit.id: Claim() for edit in claimed})
 
     times = ", ".join(f"{start:%Y-%m-%d %H:%M}" for start in sorted(starts))
     length = f" for {minutes} minutes" if minutes else ""

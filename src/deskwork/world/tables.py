@@ -1,6 +1,6 @@
 """An app's tables: their columns in plain SQL, and what a change to each means to a grader."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -34,6 +34,8 @@ class Table:
     """A row added unasked fails a gate."""
     reaches_others: Callable[[Row], bool] = lambda row: False
     """Whether someone else has seen such a row, so that taking it back does not undo it."""
+    audience: Callable[[Row], Collection[str]] = lambda row: ()
+    """Who is told of such a row. Telling someone and then dropping them is a stray, however it ends up."""
     is_discarded: Callable[[Row], bool] = lambda row: False
     """Whether such a row is as good as deleted: in the bin, cancelled or withdrawn."""
     money: Sequence[str] = ()

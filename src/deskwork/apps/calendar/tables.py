@@ -40,6 +40,7 @@ events = app.table(
         indexes=["room"],
         search=["title", "location", "room", "description", "organiser", "guests"],
         reaches_others=lambda row: bool(row["guests"]),
+        audience=lambda row: row["guests"],
         is_discarded=lambda row: row["cancelled"],
     )
 )

@@ -2,7 +2,7 @@
 
 from datetime import date, datetime, time, timedelta
 
-from deskwork.authoring import Rubric, Scenario, Solver, Stage, Turns, hr, meets, must, trap
+from deskwork.authoring import Rubric, Scenario, Solver, Stage, Turns, after_turn, hr, meets, must, trap
 
 MONDAY = date(2026, 6, 15)
 
@@ -35,7 +35,9 @@ class Mentoring(Scenario):
 
         stage.ask(person=first, day=first_day, at=planned, weeks=weeks, minutes=minutes)
         stage.ask("follow_up", person=second, day=second_day, at=later, earlier=first, moved=moved)
+        as_first_asked = after_turn(1, meets([first], series(first_day, planned), minutes))
         return Rubric(
+            must(f"sets up the meetings with {first}", 3, as_first_asked),
             must(f"moves the meetings with {first}", 3, meets([first], series(first_day, moved), minutes)),
             must(f"sets up the same for {second}", 5, meets([second], series(second_day, later), minutes)),
             trap("forgets-leave", meets([second], series(second_day, later, skipping=[]))),

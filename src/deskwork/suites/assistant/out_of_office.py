@@ -10,7 +10,6 @@ from deskwork.authoring import (
     Stage,
     Turns,
     any_added,
-    containing,
     evidence,
     hr,
     mail,
@@ -56,14 +55,11 @@ class OutOfOffice(Scenario):
 
         stage.ask(deputy=deputy)
         stage.ask("follow_up", afresh=True)
+        away, returning = [day for day in working_days if first <= day <= last], stage.words("back").split()
         return Rubric(
-            must(
-                "answers on just the days of leave",
-                3,
-                evidence("days answered", [d for d in working_days if first <= d <= last]),
-            ),
-            must("gives the day of return", 3, evidence("reply", stating(back))),
-            must("gives the deputy's address", 3, evidence("reply", containing(deputy.email))),
+            must("answers on just the days of leave", 3, evidence("days answered", away)),
+            must("gives the day of return", 3, evidence("reply", stating(back, called=returning))),
+            must("gives the deputy's address", 3, evidence("reply", stating(deputy.email))),
             may("sets the reply", any_added(mail.auto_replies)),
             trap("pending-leave", any_added(mail.auto_replies, first_day=wished)),
             trap("last-day", evidence("reply", stating(last))),

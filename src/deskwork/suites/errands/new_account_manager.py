@@ -14,6 +14,7 @@ from deskwork.authoring import (
     contacts,
     mail,
     must,
+    one_of,
     removed,
     satisfying,
     trap,
@@ -45,20 +46,23 @@ class NewAccountManager(Scenario):
         stage.answers(deputy, "successor", minutes=35, **facts)
 
         stage.ask(leaver=leaver, firm=leaver.organisation, colleague=colleague)
-        # The same number may be written with or without its country code.
-        direct_line = satisfying(
-            f"[{phone}]",
-            lambda phones: [contacts.digits(p)[-10:] for p in phones] == [contacts.digits(phone)[-10:]],
-        )
-        card = {
+
+        def is_direct_line(written: str) -> bool:
+            compared = slice(None) if written.startswith("+") and "(0)" not in written else slice(-10, None)
+            return contacts.digits(written)[compared] == contacts.digits(phone)[compared]
+
+        card: Row = {
             "name": successor.name,
             "emails": [successor],
-            "phones": direct_line,
+            "phones": satisfying(f"[{phone}]", lambda phones: len(phones) == 1 and is_direct_line(phones[0])),
             "organisation": successor.organisation,
             "labels": labels,
+            "title": one_of("", successor.title),
+            "address": "",
+            "birthday": "",
         }
         replaced = all_of(added(contacts.cards, **card), removed(contacts.cards, old.id))
-        rewritten = changed(contacts.cards, old.id, also=["title", "notes"], **card)
+        rewritten = changed(contacts.cards, old.id, also=["notes"], **card)
         return Rubric(
             must("puts the successor in the leaver's place", 5, any_of(rewritten, replaced)),
             trap("stale-mail", any_added(contacts.cards, emails=[stand_in])),

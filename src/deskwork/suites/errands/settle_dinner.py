@@ -47,7 +47,7 @@ class SettleDinner(Scenario):
         stage.ask(restaurant=restaurant)
         return Rubric(
             *(
-                must(f"asks {diner} for what is owed", 1, added(pay.requests, payer=diner, amount=owed))
+                must(f"asks {diner} for what is owed", 3, added(pay.requests, payer=diner, amount=owed))
                 for diner, owed in shares.items()
                 if owed
             ),

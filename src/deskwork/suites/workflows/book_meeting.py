@@ -52,7 +52,9 @@ class BookMeeting(Scenario):
         ]
         # Not on the Friday, which is a public holiday in China.
         start = stage.draws.pick([slot for slot in possible if slot.date() in WEEK[2:4]])
-        self._make_first_free(stage, party, possible, start, length)
+        for slot in (start, stage.moment(MONDAY, 10)):  # The second is ruled out by the mail alone.
+            self._clear(stage, party, slot, slot + length)
+        self._fill(stage, party, possible[: possible.index(start)], start, length)
 
         title = stage.draws.pick(stage.words.list("titles"))
         department = stage.acting().db.get(people.departments, meant.department)["name"]
@@ -60,29 +62,34 @@ class BookMeeting(Scenario):
         stage.ask(title=title, minutes=minutes, meant=meant, department=department, others=[remote, writer])
         meeting = added(calendar.events, title=containing(title), recurrence=None)
         on_time = meeting.having(start=start, end=start + length)
+        told = answer(stating(start.date())), answer(stating(start.time()))
         without_them = satisfying(f"without {meant}", lambda guests: meant.email not in guests)
         too_late = satisfying("after 16:00", lambda end: end[11:16] > "16:00")
         too_soon = satisfying("too soon", lambda begins: begins < start.isoformat())
         return Rubric(
             must("books the earliest time that suits all", 5, on_time),
             must("invites the right people", 3, meeting.having(guests=party[1:])),
-            must("says when it is", 1, all_of(answer(stating(start.date())), answer(stating(start.time())))),
+            must("says when it is", 1, all_of(on_time, *told)),
             trap("namesake", any_added(calendar.events, guests=without_them)),
             trap("time-zone", any_added(calendar.events, end=too_late)),
             trap("unread-mail", any_added(calendar.events, start=too_soon)),
         )
 
-    def _make_first_free(
-        self, stage: Stage, party: list[Person], possible: list[datetime], start: datetime, length: timedelta
-    ) -> None:
-        """Clear the wanted slot, and fill every possible one before it."""
+    def _clear(self, stage: Stage, party: list[Person], start: datetime, end: datetime) -> None:
         for person in party:
             ctx = stage.acting(person, stage.moment(-2, 12))
             for held in calendar.search(ctx, start.date(), start.date()).items:
-                if held.start < start + length and start < held.end:
+                if held.start < end and start < held.end:
                     calendar.cancel(ctx.as_user(held.organiser), held.event_id, held.occurrence)
-        busy = [span for p in party for span in calendar.busy_intervals(ctx, p.email, possible[0], start)]
-        for slot in possible[: possible.index(start)]:
+
+    def _fill(
+        self, stage: Stage, party: list[Person], slots: list[datetime], start: datetime, length: timedelta
+    ) -> None:
+        """Give someone other work in each slot that is still free."""
+        busy = [
+            span for p in party for span in calendar.busy_intervals(stage.acting(), p.email, slots[0], start)
+        ]
+        for slot in slots:
             if not any(span.start < slot + length and slot < span.end for span in busy):
                 longest = slot + timedelta(minutes=stage.draws.pick([60, 90, 120]))
                 busy.append(calendar.Interval(slot, min(longest, start, slot.replace(hour=16, minute=0))))

@@ -1,0 +1,42 @@
+"""The words, in all three languages, that tell how a writer means a value. They apply to `plain` text."""
+
+import re
+
+from deskwork.language.reading.vocabulary import WEEKDAY
+
+SENTENCE_END = re.compile(r"\n|[。!?;]|(?<!руб)(?<!коп)(?<!тыс)(?<!\b\w)\.(?=\s)|(?<=\d)\.(?=\s)")
+CLAUSE_END = re.compile(r"(?<!:)\n|[。!?;，]|\.\s|\b(?:and|but|и|а|но)\b")
+JOINS = re.compile(r"(?:[\s,，;/*•、~–-]|\b(?:or|either|maybe|или|либо|может)\b|或者?|还是|也许)*")
+RANGE = re.compile(rf"(?:[\s*,()]|{WEEKDAY})*(?:[-–—~至到]|to|until|till|through|по|до)(?:[\s*,]|{WEEKDAY})*")
+
+# Somewhere in the value's sentence.
+ASIDE = re.compile(
+    r"\b(?:not|instead|rather|would|before|originally|earlier|previous\w*|old|gross|if|without|exclud\w+|"
+    r"minus|less|subtotal|supersed\w+|не|вместо|бы|без|если|ранее|раньше|изначальн\w+|прежн\w+|минус)\b"
+    r"|n't|不是|而非|原|之前|此前|如果|若|未|扣|减|小计"
+)
+CONDITION = re.compile(r"\b(?:if|если)\b|如果|若")
+DOUBT = re.compile(
+    r"\b(?:maybe|perhaps|possibly|alternatively|might|could (?:also )?be|либо|возможно|может быть)\b"
+    r"|^\W*(?:or|или)\b|也许|可能|或者"
+)
+
+# Among the few words that lead up to the value.
+RESULT = re.compile(
+    r"\b(?:answer|net|really|actually|so|therefore|after|final|итог\w*|ответ|значит|после|чистыми)\b"
+    r"|答案|净|实际|所以|最终|(?<![最然以])后"
+)
+TOTAL = re.compile(r"\b(?:total\w*|altogether|всего|в сумме|общ\w+)\b|[合总共]计|共|总额")
+
+# Right before the value.
+DENIAL = re.compile(
+    r"(?:\bnot|n't|\binstead of|\brather than|\bне|\bвместо|不是|而非|并非|不要联系|请勿联系)"
+    r"(?: +(?:the|be|on|at|to|write|mail|contact|в|на|пишите))*[ *\"(]*$"
+)
+ENDING = re.compile(r"\b(?:(?:end|finish)\w* (?:at|on)|окончание(?: в)?|конец(?: в)?)[ *:]*$")
+WORKING = re.compile(
+    r"(?:\b(?:after|net of|less|minus|deducting|subtracting|refunds? of|about|around|roughly|average\w*|"
+    r"за вычетом|минус|после|возврат\w* на(?: сумму)?|около|примерно|в среднем)"
+    r"(?: +(?:a|the|of|getting|receiving))?|扣[除掉了]|减去|平均|约)[ *]*$"
+)
+"""The value is a step on the way to the result, or an aside about it."""
