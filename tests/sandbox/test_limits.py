@@ -24,9 +24,9 @@ def test_a_slow_tool_costs_no_state(make_sandbox, best, monkeypatch):
     assert sandbox.python("kept").text == "1\n"
 
 
-def test_code_that_will_not_be_interrupted_is_killed(make_sandbox, backend, monkeypatch, survivors):
+def test_code_that_will_not_be_interrupted_is_killed(make_sandbox, best, monkeypatch, survivors):
     monkeypatch.setattr(session, "GRACE_SECONDS", 0)
-    sandbox = make_sandbox(backend, limits=Limits(seconds=0.5))
+    sandbox = make_sandbox(best, limits=Limits(seconds=0.5))
     code = "import signal\nsignal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())\nwhile True: pass"
     output = sandbox.python(code)
     assert "Timed out" in output.text

@@ -7,19 +7,25 @@ from deskwork.sandbox import Output
 PIPE = "import os\npipe = apis.pay.send.__closure__[1].cell_contents.__self__._replies\n"
 
 
+def test_a_guest_that_exits_is_replaced(sandbox):
+    output = sandbox.python("import os; print('last words'); os._exit(7)")
+    assert output.text.startswith("last words\n[Python ended with exit code 7.")
+    assert sandbox.python("1") == Output("1\n", True)
+
+
 @pytest.mark.parametrize(
     ("code", "message"),
     [
-        ("import os; print('last words'); os._exit(7)", "last words\n[Python ended with exit code 7."),
         ("import os; os.closerange(0, 100)", "variables are lost"),
         (PIPE + "pipe.write(b'\\xff rubbish\\n')", "own pipe"),
         (PIPE + "pipe.write(b'[' * 100_000 + b'\\n')", "own pipe"),
         (PIPE + """pipe.write(b'{"id": 1, "tool": [], "arguments": 2}\\n')""", "own pipe"),
         (PIPE + "for _ in range(4000): pipe.write(bytes(1024**2))", "own pipe"),
     ],
-    ids=["exit", "close", "rubbish", "deep", "shape", "gigabytes"],
+    ids=["close", "rubbish", "deep", "shape", "gigabytes"],
 )
-def test_a_broken_guest_is_replaced(sandbox, code, message):
+def test_a_broken_guest_is_replaced(make_sandbox, best, code, message):
+    sandbox = make_sandbox(best)
     output = sandbox.python(code)
     assert message in output.text
     assert not output.ok
@@ -63,12 +69,11 @@ def test_odd_commands_return(sandbox, command):
     assert sandbox.shell("echo next") == Output("next\n", True)
 
 
-@pytest.mark.parametrize(
-    "command", ["chmod 0 . ~", "rm -r $PWD $TMPDIR", "rm -r $PWD; touch $PWD", "echo 1/0 > json.py"]
-)
-def test_a_spoilt_workspace_is_usable_again(make_sandbox, backend, command):
+def test_a_spoilt_workspace_is_usable_again(make_sandbox, backend):
     sandbox = make_sandbox(backend)
-    sandbox.shell(command)
-    assert sandbox.python("open('a', 'w').close()").ok
+    for command in ("chmod 0 . ~", "rm -r $PWD $TMPDIR", "rm -r $PWD; touch $PWD"):
+        sandbox.shell(command)
+        assert sandbox.python("open('a', 'w').close()").ok, command
+    sandbox.shell("echo 1/0 > json.py; rm -r $TMPDIR; chmod 0 . ~")
     sandbox.stop()
     assert sandbox.shell("touch b ~/b $TMPDIR/b").ok

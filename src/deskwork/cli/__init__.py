@@ -25,6 +25,7 @@ COMMANDS = {
     "regrade": "grade a run's saved outcomes again",
     "audit": "try to fool each task's grader",
     "inspect": "print what the graders see in a document",
+    "doctor": "check the sandbox, the cache, model endpoints and outside harnesses",
 }
 INTERRUPTED = 130
 

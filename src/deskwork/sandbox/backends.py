@@ -150,9 +150,11 @@ def _under(name: str, library: str, command: Sequence[str], access: Access, limi
 def _try_out(backend: Backend) -> str | None:
     """Version numbers do not tell what a container or a security policy forbids; running something does."""
     command = backend.wrap([str(interpreter()), "-V"], plan_access([], [], set(), Network()), Limits())
+    # sandlock asks for a home, and a container's user may have none on record.
+    environment = loader_environment() | {"HOME": os.devnull}
     try:
         trial = subprocess.run(
-            command, input="", capture_output=True, errors="replace", env=loader_environment(), timeout=60
+            command, input="", capture_output=True, errors="replace", env=environment, timeout=60
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         return type(error).__name__
