@@ -54,11 +54,6 @@ def outside_harness(name: str, settings: Settings) -> OutsideHarness:
     installation = find_installation(recipe, settings)
     if installation is None:
         raise UsageError(f"The {name} harness is not installed. {_advice(name, recipe, settings)}")
-    for path in installation.readable[1 : 1 + len(recipe.readable)]:
-        if not path.exists():
-            raise UsageError(
-                f"{settings.path}: harnesses.{name}.readable names {path}, which does not exist."
-            )
     return OutsideHarness(name, recipe, installation)
 
 

@@ -15,7 +15,10 @@ from deskwork.config.model_entry import Table
 from deskwork.config.settings import Settings, explain
 
 _BLANK = re.compile(r"\{\{(\w+)\}\}")
-_BLANKS = ("base_url", "origin_url", "api_key", "model", "context_tokens", "mcp_url", "workspace", "home")
+_BLANKS = (
+    *("base_url", "origin_url", "api_key", "model", "context_tokens", "mcp_url"),
+    *("workspace", "home", "folder"),
+)
 _COMMAND_BLANKS = (*_BLANKS, "message", "conversation")
 
 
@@ -64,6 +67,9 @@ def read_recipe(name: str, settings: Settings) -> Recipe:
     for path in map(PurePosixPath, recipe.files):
         if path.is_absolute() or ".." in path.parts or not path.name:
             raise UsageError(f"{where}.files names {str(path)!r}, which is not a path inside HOME.")
+    for text in recipe.readable:
+        if not (settings.folder / Path(text).expanduser()).exists():
+            raise UsageError(f"{where}.readable names {text!r}, which does not exist.")
     return recipe
 
 

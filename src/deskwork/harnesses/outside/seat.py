@@ -60,6 +60,7 @@ class Seat:
             "mcp_url": self.gateway.mcp_url,
             "workspace": str(self.desk.environment.workspace),
             "home": str(home),
+            "folder": str(self._installation.folder),
         }
         for name, content in filled(self.recipe.files, self._values).items():
             (home / name).parent.mkdir(parents=True, exist_ok=True)

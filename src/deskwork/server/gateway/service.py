@@ -30,6 +30,7 @@ from deskwork.server.wire import Json, read_body
 from deskwork.tasks.desk import Desk
 
 MAX_REQUEST_BYTES = 64 * 2**20
+MAX_WAITING = 32
 HEARTBEAT_SECONDS = 10
 
 T = TypeVar("T")
@@ -92,6 +93,8 @@ class Gateway:
     async def _complete(self, dialect: DialectName, request: Request) -> Response:
         served, prompt = SERVED[dialect], self.desk.system_prompt
         data = await read_body(request, MAX_REQUEST_BYTES)
+        if len(self._jobs) > MAX_WAITING:
+            raise HTTPException(429, "Too many requests are waiting for their turn.")
         try:
             body = _without(self._omitted, load_json(data))
             asked = served.read_request(served.with_system(body, prompt))

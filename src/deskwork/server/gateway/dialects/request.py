@@ -11,7 +11,7 @@ from deskwork.models.history import NOT_SHOWN, TOOL_NAME
 from deskwork.models.messages import Json, Message, ToolCall
 from deskwork.models.schemas import plain_schema
 
-_DATA_URL = re.compile(r"data:(image/[\w.+-]+);base64,(.*)", re.DOTALL)
+_DATA_URL = re.compile(r"data:(image/(?:png|jpeg|gif|webp));base64,(.*)", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +62,7 @@ def _read_part(part: Json) -> Part | None:
         return str(part.get("text") or part.get("refusal") or "")
     source = part.get("source") or part.get("image_url") or {}
     if isinstance(source, dict) and "data" in source:
-        return Picture(b64decode(source["data"]), str(source["media_type"]))
+        source = f"data:{source['media_type']};base64,{source['data']}"
     inline = _DATA_URL.fullmatch(source if isinstance(source, str) else source.get("url", ""))
     return Picture(b64decode(inline[2]), inline[1]) if inline else NOT_SHOWN
 

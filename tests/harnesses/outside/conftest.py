@@ -1,0 +1,3 @@
+from tests.runs.conftest import clean_folder
+
+__all__ = ["clean_folder"]
