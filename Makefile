@@ -3,7 +3,16 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: demo test lint audit audit-full bench pins lock
+# After changing a version, remove that harness's folder from .harnesses.
+HARNESSES ?= hermes openclaw qwenpaw codex opencode
+hermes_package := hermes-agent[mcp,acp]==0.19.0
+qwenpaw_package := qwenpaw==2.2.2
+openclaw_package := openclaw@2026.9.6
+codex_package := @openai/codex@0.177.3
+opencode_package := opencode-ai@1.19.5
+NPM := PATH="$(CURDIR)/.harnesses/node/bin:$$PATH" npm --no-audit --no-fund --no-update-notifier
+
+.PHONY: demo test lint audit audit-full harnesses bench pins lock
 
 demo: $(VENV)/.product
 	$(BIN)/deskwork demo
@@ -25,6 +34,10 @@ audit: $(VENV)/.product
 audit-full: $(VENV)/.product
 	$(BIN)/deskwork audit --seeds 1 --full
 
+# Installs the outside harnesses into .harnesses, and has each replay the reference inside the sandbox.
+harnesses: $(VENV)/.tools $(HARNESSES:%=.harnesses/%/.installed)
+	HARNESSES="$(HARNESSES)" $(BIN)/pytest --quiet tests/harnesses/outside/real_harnesses.py
+
 bench: $(VENV)/.tools
 	for name in engine documents server report; do $(BIN)/python -m benchmarks.$$name || exit; done
 
@@ -45,3 +58,21 @@ $(VENV)/.product: pyproject.toml constraints.txt
 $(VENV)/.tools: $(VENV)/.product
 	$(INSTALL) --editable '.[dev]'
 	touch $@
+
+.harnesses/hermes/.installed .harnesses/qwenpaw/.installed: .harnesses/%/.installed:
+	$(PYTHON) -m venv --clear $(@D)
+	$(@D)/bin/python -m pip install --quiet '$($*_package)'
+	touch $@
+
+# Of all the packages' install scripts, only the harness's own is run.
+.harnesses/openclaw/.installed .harnesses/codex/.installed .harnesses/opencode/.installed: \
+		.harnesses/%/.installed: .harnesses/node/.installed
+	$(NPM) install --global --prefix $(@D) --ignore-scripts '$($*_package)'
+	$(NPM) run postinstall --if-present --prefix $(@D)/lib/node_modules/$$(echo '$($*_package)' | sed 's/@[^@]*$$//')
+	touch $@
+
+# OpenClaw needs Node 24.16 or newer. It comes from conda-forge when PATH has none.
+.harnesses/node/.installed:
+	node -e 'const [a, b] = process.versions.node.split(".").map(Number); process.exit(a * 1000 + b < 24016 ? 1 : 0)' \
+		|| micromamba create --yes --quiet --prefix $(CURDIR)/$(@D) --channel conda-forge 'nodejs>=24.16,<25'
+	mkdir -p $(@D) && touch $@

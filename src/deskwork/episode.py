@@ -13,11 +13,14 @@ from deskwork.tasks.protocols import Confinement, Environment, Task, ToolSpec
 class Episode:
     """A private fork of the world, a workspace, and a sandbox that starts when code is first run."""
 
-    def __init__(self, task: Task | str, *, sandbox: str = "auto") -> None:
-        self.task: Task = find_task(task) if isinstance(task, str) else task
+    def __init__(
+        self, task: Task | str, *, sandbox: str = "auto", all_apps: bool = False, allow_network: bool = False
+    ) -> None:
+        found = find_task(task) if isinstance(task, str) else task
+        self.task: Task = found.with_all_apps() if all_apps else found
         self.starts_afresh = False
         """Whether the follow-up that `reply` last gave opens a new conversation."""
-        self._opened: Environment | None = self.task.open(Confinement(sandbox))
+        self._opened: Environment | None = self.task.open(Confinement(sandbox, allow_network=allow_network))
 
     def __enter__(self) -> Self:
         return self

@@ -9,6 +9,7 @@ import pytest
 import deskwork
 from deskwork.harnesses.tools import GO_ON, ToolLoop, ToolsHarness
 from deskwork.models.messages import Message, Reply, ToolCall, Usage
+from deskwork.sandbox import choose_backend
 from deskwork.tasks.desk import Desk
 from deskwork.tasks.protocols import Confinement
 from tests.model_server import Fail, Say, in_turn
@@ -34,7 +35,8 @@ def test_a_result_line_and_its_folder_hold_what_the_format_promises():
         "ok",
         "detail",
     }
-    assert (result.steps, result.tool_calls, result.cost_usd, result.sandbox) == (2, 2, 2, "sandlock")
+    assert (result.steps, result.tool_calls, result.cost_usd) == (2, 2, 2)
+    assert result.sandbox == choose_backend().name
     assert {path.name for path in Path("out", result.path).iterdir()} == {
         "trajectory.json",
         "changes.json",
@@ -136,7 +138,7 @@ def test_a_picture_reaches_the_model_and_the_trajectory():
 
 
 def test_a_new_conversation_remembers_nothing_and_a_follow_up_does():
-    for task, remembered in [("assistant/out-of-office", 1), ("assistant/one-to-ones", 2)]:
+    for task, remembered in [("assistant/out-of-office", 1), ("assistant/mentoring", 2)]:
         with models(gives_up, "m") as server:
             deskwork.run(task, seeds=0, models="m", out=task, system_prompt="Be brief.")
         assert len(server.requests[1].user_messages) == remembered and server.requests[1].system.endswith(

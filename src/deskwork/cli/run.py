@@ -23,9 +23,13 @@ def configure(parser: ArgumentParser) -> None:
     matrix = parser.add_argument_group("the matrix")
     matrix.add_argument("--model", action="append", default=[], help="such as openai/NAME; may repeat")
     matrix.add_argument(
-        "--harness", action="append", help="tools (the default), reference, careless or idle; may repeat"
+        "--harness",
+        action="append",
+        help="tools (the default), code, search, reference, careless, idle, hermes, openclaw, qwenpaw, "
+        "codex, opencode, a name from deskwork.toml or module:Class; may repeat",
     )
     matrix.add_argument("--repeats", type=int, metavar="N", help="attempts at each task (default: 1)")
+    matrix.add_argument("--all-apps", action="store_true", help="put every tool in the world in reach")
     matrix.add_argument("--out", type=Path, metavar="DIR", help="the run folder")
 
     limits = parser.add_argument_group("limits on one episode")
@@ -50,7 +54,8 @@ def configure(parser: ArgumentParser) -> None:
         metavar="SECONDS",
         help=f"retry after so long without data from the model (default: {Options.stall_timeout})",
     )
-    whole.add_argument("--sandbox", metavar="NAME", help="auto (the default), sandlock or none")
+    whole.add_argument("--sandbox", metavar="NAME", help="auto (default), bubblewrap, sandlock, nono or none")
+    whole.add_argument("--allow-network", action="store_true", help="let the agent's code use the network")
     whole.add_argument("--system-prompt", type=Path, metavar="FILE", help="text to add to each task's prompt")
     whole.add_argument(
         "--no-probe", dest="probe", action="store_false", help="skip the check of each endpoint"

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from deskwork.config.errors import AuthoringError
 from deskwork.documents import Value
 from deskwork.grading.setting import Setting
-from deskwork.language import mentions_of_people, reading
+from deskwork.language import reading
 from deskwork.language.folding import fold
 from deskwork.language.names import Named
 from deskwork.language.reading.plain import plain
@@ -164,11 +164,8 @@ class Someone(Fact):
         return self.person.name
 
     def sightings(self, text: str, setting: Setting) -> list[Sighting]:
-        cast = [self.person, *setting.cast]
-        return [
-            Sighting(start, end, person.name, person.name == self.person.name)
-            for start, end, person in mentions_of_people.people_in(text, cast, setting.everyone)
-        ]
+        hits = setting.roster.find(text, self.person)
+        return [Sighting(start, end, person.name, person == self.person) for start, end, person in hits]
 
     def fills(self, value: Value, setting: Setting) -> bool:
         return isinstance(value, str) and {s.is_it for s in self._in_cell(value, setting)} == {True}
@@ -179,7 +176,7 @@ class Someone(Fact):
     def _in_cell(self, text: str, setting: Setting) -> list[Sighting]:
         """A whole name may come with more, such as a department. Half a name must stand alone."""
         found = self.sightings(text, setting) if len(text) < 120 else []
-        if found and mentions_of_people.people_in(text, [], [self.person, *setting.everyone]):
+        if found and setting.roster.by_whole_name(text):
             return found
         return [s for s in found if len(re.findall(r"\w", text[: s.start] + text[s.end :])) < 3]
 

@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 
 from deskwork.language.locales import Language
+from deskwork.language.mentions_of_people import Roster
 from deskwork.language.names import Named
 from deskwork.world.tables import Table
 
@@ -19,3 +21,7 @@ class Setting:
     cast: Sequence[Named] = ()
     """The people in the scenario. Part of a name will do for one of them if no other shares it."""
     everyone: Sequence[Named] = ()
+
+    @cached_property
+    def roster(self) -> Roster:
+        return Roster(self.cast, self.everyone)

@@ -9,40 +9,51 @@ from deskwork.language.reading.plain import plain
 
 _EDGE = r"(?<![a-zа-я0-9]){}(?![a-zа-я0-9])"
 
-
-def people_in(text: str, cast: Sequence[Named], everyone: Sequence[Named]) -> list[tuple[int, int, Named]]:
-    """Who is named where, in order. Half a name counts only for one of `cast` who alone there bears it."""
-    text = plain(text)
-    everybody = {person.name: person for person in (*everyone, *cast)}.values()
-    whole = [(*m.span(), p) for p in everybody if _may_occur(p, text) for m in _whole_name(p).finditer(text)]
-    found = _without_overlaps(whole)
-    taken = {position for start, end, _ in found for position in range(start, end)}
-    found += [hit for hit in _by_part(text, cast) if hit[0] not in taken]
-    return _without_overlaps(found)
+Hit = tuple[int, int, Named]
 
 
-def _by_part(text: str, cast: Sequence[Named]) -> Iterator[tuple[int, int, Named]]:
-    people = {person.name: person for person in cast}.values()
-    for person in people:
+class Roster:
+    """Who is named where in a text. Every cell of a table is held against every key, so finds are kept."""
+
+    def __init__(self, cast: Sequence[Named], everyone: Sequence[Named]) -> None:
+        self._cast = cast
+        self._in_cast = set(cast)
+        self._clues = [(person, *_clues(person)) for person in dict.fromkeys([*everyone, *cast])]
+        self.by_whole_name = lru_cache(maxsize=512)(self._by_whole_name)
+        self._by_any_name = lru_cache(maxsize=512)(self._find)
+
+    def find(self, text: str, sought: Named) -> list[Hit]:
+        """Half a name counts only for `sought` or one of the cast, if no other of them bears it."""
+        return self._by_any_name(text, None if sought in self._in_cast else sought)
+
+    def _by_whole_name(self, text: str) -> list[Hit]:
+        text = plain(text)
+        likely = (person for person, stem, address in self._clues if stem in text or address in text)
+        return _without_overlaps([(*m.span(), p) for p in likely for m in _whole_name(p).finditer(text)])
+
+    def _find(self, text: str, outsider: Named | None) -> list[Hit]:
+        whole = self.by_whole_name(text)
+        taken = {position for start, end, _ in whole for position in range(start, end)}
+        parts = _by_part(plain(text), [*self._cast, *filter(None, [outsider])])
+        return _without_overlaps([*whole, *(hit for hit in parts if hit[0] not in taken)])
+
+
+def _by_part(text: str, cast: Sequence[Named]) -> Iterator[Hit]:
+    for person in cast:
         # One character is too little to name anyone in Chinese.
         for part in ("given",) if person.lang == "zh" else ("given", "family"):
-            shared = {form for other in people if other is not person for form in _forms(other, part)}
+            shared = {form for other in cast if other != person for form in _forms(other, part)}
             if own := _forms(person, part) - shared:
                 for match in re.finditer(_EDGE.format(_either(own)), text):
                     yield *match.span(), person
 
 
-def _without_overlaps(hits: list[tuple[int, int, Named]]) -> list[tuple[int, int, Named]]:
-    kept: list[tuple[int, int, Named]] = []
+def _without_overlaps(hits: list[Hit]) -> list[Hit]:
+    kept: list[Hit] = []
     for hit in sorted(hits, key=lambda hit: (hit[0], -hit[1])):
         if not kept or hit[0] >= kept[-1][1]:
             kept.append(hit)
     return kept
-
-
-def _may_occur(person: Named, text: str) -> bool:
-    stem, address = _clues(person)
-    return stem in text or address in text
 
 
 @lru_cache(maxsize=4096)

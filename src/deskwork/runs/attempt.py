@@ -8,7 +8,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from deskwork.config.errors import DeskworkError
+from deskwork.config.errors import DeskworkError, UsageError
 from deskwork.config.jsontext import valid_text
 from deskwork.config.release import __version__
 from deskwork.documents import WorkerFailure
@@ -49,8 +49,9 @@ async def attempt(job: Job, matrix: Matrix, model: Completer | None, hidden: tup
         sandbox=options.sandbox,
         deskwork=__version__,
     )
+    confinement = Confinement(options.sandbox, hidden, options.allow_network)
     try:
-        environment = await asyncio.to_thread(task.open, Confinement(options.sandbox, hidden))
+        environment = await asyncio.to_thread(task.open, confinement)
     except Exception as error:
         ending = Ending("error", f"set-up: {_reason(error)}")
         return Attempt(result.model_copy(update=asdict(ending)), ending, Outcome(), {}, {})
@@ -58,6 +59,9 @@ async def attempt(job: Job, matrix: Matrix, model: Completer | None, hidden: tup
     try:
         prompt = "\n\n".join(filter(None, [task.system_prompt, options.system_prompt]))
         desk = Desk(prompt, task.tools, environment, model, options.limits)
+        desk.confinement, desk.began = confinement, task.plan.state.now
+        if spec := matrix.models.get(job.model or ""):
+            desk.max_tools, desk.model_name = spec.max_tools, spec.remote_name
         if isinstance(harness, Baseline):
             start: Callable[[], Agent] = cache(partial(harness.play, desk, task, job.repeat))
         else:
@@ -105,7 +109,7 @@ async def _work(desk: Desk, start: Callable[[], Agent], instruction: str) -> tup
     deadline = asyncio.timeout(desk.limits.timeout)
     desk.on_backoff = lambda seconds: deadline.reschedule((deadline.when() or 0) + seconds)
     try:
-        async with deadline:
+        async with desk.cleanups, deadline:
             return Ending("finished"), await _converse(desk, start, instruction)
     except LimitReached as limit:
         return Ending("limit", limit.reason), ""
@@ -125,6 +129,8 @@ async def _converse(desk: Desk, start: Callable[[], Agent], instruction: str) ->
             agent = start()
         desk.trajectory.hear("user", message.text)
         answer = await agent.send(message.text)
+        if not isinstance(answer, str):
+            raise UsageError(f"`send` must return the answer as a string, and not {type(answer).__name__}.")
         message = desk.environment.reply(answer)
     return answer
 

@@ -13,7 +13,16 @@ from deskwork.config.release import __version__
 MANIFEST = "run.json"
 FORMAT = 1
 
-COMPARABLE_OPTIONS = ("max_steps", "timeout", "max_tokens", "max_cost", "sandbox", "system_prompt")
+COMPARABLE_OPTIONS = (
+    "max_steps",
+    "timeout",
+    "max_tokens",
+    "max_cost",
+    "sandbox",
+    "allow_network",
+    "system_prompt",
+    "all_apps",
+)
 """Episodes that differ in any of these did not have the same chance."""
 
 Json = dict[str, Any]
@@ -49,7 +58,7 @@ class Manifest(BaseModel):
         )
 
     def _terms(self) -> Mapping[str, object]:
-        terms = {f"--{name.replace('_', '-')}": self.options.get(name) for name in COMPARABLE_OPTIONS}
+        terms = {f"--{name.replace('_', '-')}": self.options.get(name) or None for name in COMPARABLE_OPTIONS}
         for name, model in self.models.items():
             terms |= {f"{name}'s {key}": value for key, value in model["identity"].items()}
         for name, harness in self.harnesses.items():

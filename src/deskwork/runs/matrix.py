@@ -8,6 +8,7 @@ from deskwork.config.errors import UsageError
 from deskwork.config.settings import load_settings
 from deskwork.harnesses import find_harness
 from deskwork.harnesses.baselines import Baseline
+from deskwork.harnesses.outside import OutsideHarness
 from deskwork.models.spec import ModelSpec, resolve_model
 from deskwork.runs.manifest import Manifest
 from deskwork.runs.options import Options
@@ -72,6 +73,7 @@ def build_matrix(
 ) -> Matrix:
     """Everything that can be wrong with a command is refused here, before anything is spent or written."""
     found = {name: find_harness(name) for name in harnesses}
+    tasks = [task.with_all_apps() for task in tasks] if options.all_apps else tasks
     driven = [name for name, harness in found.items() if not isinstance(harness, Baseline)]
     if driven and not models:
         raise UsageError(f"The harness {driven[0]} needs a model, such as --model openai/NAME.")
@@ -80,8 +82,13 @@ def build_matrix(
     settings = load_settings(Path.cwd()) if models else None
     specs = {name: resolve_model(name, settings, need_key=need_keys) for name in models if settings}
     for spec in specs.values():
-        _check_model(spec, tasks, options)
+        _check_model(spec, options)
+        for name in driven:
+            _check_tool_count(spec, name, found[name], tasks)
     options = replace(options, sandbox=_sandbox(options.sandbox, scripted=not driven))
+    for harness in found.values():
+        if isinstance(harness, OutsideHarness):
+            harness.check_sandbox(options.sandbox)
     matrix = Matrix({task.id: task for task in tasks}, specs, found, options)
     if not 0 < len(tasks) * len(matrix.cells) * options.repeats <= 10 * MAX_TASKS:
         raise UsageError(f"A run has from 1 to {10 * MAX_TASKS:,} episodes.")
@@ -106,16 +113,21 @@ def _refuse_changed_grader(result: Result, task: SeededTask, folder: Path) -> No
         )
 
 
-def _check_model(spec: ModelSpec, tasks: Sequence[SeededTask], options: Options) -> None:
+def _check_model(spec: ModelSpec, options: Options) -> None:
     if (options.budget or options.max_cost) and not spec.priced:
         flag = "--budget" if options.budget else "--max-cost"
         raise UsageError(
             f"{flag} cannot hold: the price of {spec.name} is unknown. Give it in deskwork.toml."
         )
+
+
+def _check_tool_count(spec: ModelSpec, name: str, harness: object, tasks: Sequence[SeededTask]) -> None:
     widest = max(tasks, key=lambda task: len(task.tools))
-    if spec.max_tools and len(widest.tools) > spec.max_tools:
+    needed = getattr(harness, "fewest_tools", len(widest.tools) + getattr(harness, "own_tools", 0))
+    if spec.max_tools and needed > spec.max_tools:
         raise UsageError(
-            f"{widest.id} has {len(widest.tools)} tools, and {spec.name} takes {spec.max_tools}."
+            f"With --harness {name}, {widest.id} has {needed} tools, and {spec.name} takes {spec.max_tools}. "
+            "Use a harness that needs fewer, such as search, or raise max_tools in deskwork.toml."
         )
 
 

@@ -21,8 +21,10 @@ class Options:
     budget: float | None = None
     stall_timeout: float = 300
     sandbox: str = "auto"
+    allow_network: bool = False
     system_prompt: str | None = None
     """Text that is added after each task's own system prompt."""
+    all_apps: bool = False
     probe: bool = True
 
     def __post_init__(self) -> None:

@@ -1,6 +1,6 @@
 """The seams between a task and whatever runs it. Another benchmark's tasks plug in here."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
@@ -12,7 +12,9 @@ from deskwork.tasks.info import TaskInfo
 from deskwork.world import Result
 
 
-class ToolSpec(ToolSchema, Protocol):
+class ToolSpec(ToolSchema, Hashable, Protocol):
+    @property
+    def returns(self) -> Mapping[str, Any]: ...
     @property
     def writes(self) -> bool: ...
     @property
@@ -32,6 +34,7 @@ class Confinement:
     sandbox: str = "auto"
     """The backend's name. It is looked for only when code is first run."""
     hidden: tuple[Path, ...] = ()
+    allow_network: bool = False
 
 
 @dataclass(frozen=True)
@@ -83,6 +86,9 @@ class Task(Protocol):
     def tools(self) -> Sequence[ToolSpec]: ...
     @property
     def provenance(self) -> Provenance: ...
+
+    def with_all_apps(self) -> "Task":
+        """The same task, with the same provenance, and every tool in its world in reach."""
 
     def open(self, confinement: Confinement) -> Environment: ...
 

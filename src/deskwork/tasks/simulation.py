@@ -14,6 +14,7 @@ from typing import Any
 
 import orjson
 
+from deskwork.config.content import Picture
 from deskwork.config.errors import DeskworkError, ToolError, UsageError, did_you_mean
 from deskwork.config.jsontext import dumps, valid_text
 from deskwork.grading.outcome import Call, Outcome
@@ -27,6 +28,7 @@ from deskwork.world.world import State, World
 
 MAX_CALLS = 20_000
 MAX_RECORDED_BYTES = 20 * 2**20
+MAX_PICTURES_FROM_CODE = 8
 
 RUN_CODE = ("python_run", "shell_run")
 _log = logging.getLogger("deskwork")
@@ -55,6 +57,7 @@ class Simulation:
         self._recorded_bytes = 0
         self._answers: list[str] = []
         self._running: int | None = None
+        self._pictures: list[Picture] = []
         self._halted = False
         self._lock = threading.RLock()
         # The name says nothing of the task.
@@ -73,11 +76,13 @@ class Simulation:
                 raise ToolError(
                     "The episode is over." if self._halted else f"All {MAX_CALLS:,} calls are used up."
                 )
-            call = Call(len(self._calls) + 1, name[:100], self._recorded(arguments), inside=self._running)
+            number, turn = len(self._calls) + 1, len(self._answers) + 1
+            call = Call(number, name[:100], self._recorded(arguments), inside=self._running, turn=turn)
             self._calls.append(call)
             self._running = call.number
             try:
-                return self._perform(call, self._tool(name), arguments)
+                result = self._perform(call, self._tool(name), arguments)
+                return self._with_pictures(result) if name in RUN_CODE else result
             except ToolError as error:
                 self._calls[call.number - 1] = replace(call, error=str(error))
                 raise
@@ -164,6 +169,18 @@ class Simulation:
                 f"{tool.name} could not do this, and changed nothing. Try another way."
             ) from error
 
+    def _call_from_code(self, name: str, arguments: Mapping[str, Any]) -> Any:
+        """Code gets only data, so pictures wait to be shown with its output."""
+        result = self.call(name, arguments)
+        self._pictures = [*self._pictures, *result.pictures][: MAX_PICTURES_FROM_CODE + 1]
+        return result.data
+
+    def _with_pictures(self, output: Result) -> Result:
+        pictures, self._pictures = self._pictures, []
+        shown = tuple(pictures[:MAX_PICTURES_FROM_CODE])
+        note = f"\n[Only the first {len(shown)} pictures are shown.]" if len(pictures) > len(shown) else ""
+        return Result(output.data + note, shown)
+
     def _examine(self, name: str) -> object:
         copy = World(self._world.snapshot())
         try:
@@ -184,8 +201,9 @@ class Simulation:
             self._folder / "scratch",
             now=lambda: self._world.now,
             tools=[name for name in self._tools if name not in RUN_CODE],
-            call_tool=lambda name, arguments: self.call(name, arguments).data,
+            call_tool=self._call_from_code,
             hidden=self._confinement.hidden,
+            allow_network=self._confinement.allow_network,
         )
 
     @contextmanager
