@@ -1,6 +1,7 @@
 """Small harnesses from deskwork.toml, through the sandbox and the gateway."""
 
 import json
+import os
 import secrets
 import shutil
 from pathlib import Path
@@ -12,6 +13,7 @@ import deskwork
 from tests.harnesses.outside.replaying import reference_conversations, replay
 from tests.model_server import Fail, Say, in_turn
 from tests.runs.serving import KEY, QUICK, models, trajectory
+from tests.sandbox.conftest import backend_or_skip
 
 TASK = f"{QUICK}/0/en"
 FOLLOWED_UP, AFRESH = "assistant/mentoring/0/en", "assistant/out-of-office/0/en"
@@ -84,18 +86,26 @@ def test_what_an_acp_agent_says_on_the_way_is_not_its_answer():
     assert [step["message"] for step in trajectory(result)["steps"][2:]] == ["Looking.", "Done."]
 
 
-def test_it_sees_neither_the_key_nor_the_task_and_reaches_only_the_gateway():
+@pytest.mark.parametrize("sandbox", ["bubblewrap", "sandlock"])
+def test_it_sees_neither_the_key_nor_the_task_and_reaches_only_the_gateway(sandbox):
+    backend_or_skip(sandbox)
+
     def script(seen):
         if seen.tool_results:
             return Say("Done.")
         reach = f"import socket; socket.create_connection(('127.0.0.1', {seen.headers['host'][10:]})); print(6 * 7)"  # noqa: E501
         secret = " ".join(map(str, [Path(".env").absolute(), Path("out/run.json").absolute(), __file__]))
-        return shell(f'env; pwd; cat ~/settings.json {secret} /proc/*/environ; python -c "{reach}"')
+        return shell(
+            f'env; pwd; cat ~/settings.json {secret} /proc/{os.getpid()}/cmdline; python -c "{reach}"'
+        )
 
-    result, requests = run(script, extra='files."settings.json" = { size = "{{context_tokens}}" }')
+    result, requests = run(
+        script, sandbox=sandbox, extra='files."settings.json" = { size = "{{context_tokens}}" }'
+    )
     (seen,) = requests[-1].tool_results
     assert result.status == "finished" and '{"size":128000}' in seen and seen.endswith(("refused", "denied"))
     assert KEY not in seen and "club-costs" not in seen and "def test_" not in seen
+    assert "\0" not in seen  # Deskwork's command line names the tasks.
 
 
 @pytest.mark.parametrize(
