@@ -32,7 +32,7 @@ def test_it_offers_the_request_the_tools_and_a_workspace_that_goes_with_it():
 
 
 def test_a_tool_outside_the_task_does_not_exist(episode):
-    with pytest.raises(deskwork.ToolError, match="no tool 'mail_serch'. Did you mean mail_search"):
+    with pytest.raises(deskwork.ToolError, match=r"no tool 'mail_serch'\. Did you mean mail_search"):
         episode.call("mail_serch")
     with pytest.raises(deskwork.ToolError, match="no tool 'hr_list_employees'"):
         episode.call("hr_list_employees")
@@ -112,7 +112,8 @@ def test_a_bug_in_a_tool_is_a_refusal_and_not_the_end(episode, monkeypatch):
 def test_closing_stops_code_that_is_running_and_clears_an_awkward_workspace():
     episode = deskwork.Episode(TASK)
     workspace = episode.workspace
-    code = "import os, time\nos.mkdir('locked', 0)\nopen('started', 'w')\nfor _ in range(1500): os.mkdir('d'); os.chdir('d')\ntime.sleep(600)"
+    code = "import os, time\nos.mkdir('locked', 0)\nopen('started', 'w')\n"
+    code += "for _ in range(1500): os.mkdir('d'); os.chdir('d')\ntime.sleep(600)"
     running = threading.Thread(target=episode.execute, args=[code])
     running.start()
     while running.is_alive() and not (workspace / "started").exists():

@@ -12,8 +12,8 @@ from deskwork.world.world import World
 from tests.apps.office import TOOLS
 
 RUN_CODE = ("python_run", "shell_run")
-ODD_TEXTS = ["", " ", "x", "'; DROP TABLE x; --", '"(*', "../..", "\0", "\ud800", "名" * 600, "2026-06-15", "0001-01-01",
-             "2199-12-31T23:59", "2026-06-15T10:00+23:59", "a.xlsx", "inbox"]  # fmt: skip
+ODD_TEXTS = ["", " ", "x", "'; DROP TABLE x; --", '"(*', "../..", "\0", "\ud800", "名" * 600, "2026-06-15",
+             "0001-01-01", "2199-12-31T23:59", "2026-06-15T10:00+23:59", "a.xlsx", "inbox"]  # fmt: skip
 ODD_NUMBERS = [0, 1, 2, -1, 12.5, 0.001, 2026, 10**30, 1e308, float("nan"), True]
 
 

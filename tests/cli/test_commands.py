@@ -11,7 +11,8 @@ from tests.runs.serving import QUICK, gives_up, lines, models
 
 
 def test_help_imports_nothing_heavy():
-    code = "import sys; from deskwork.cli import main; main(['--help']); print(sorted({'pydantic', 'rich', 'apsw'} & set(sys.modules)))"
+    code = "import sys; from deskwork.cli import main; main(['--help']); "
+    code += "print(sorted({'pydantic', 'rich', 'apsw'} & set(sys.modules)))"
     printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
     assert "run models" in printed and printed.endswith("[]\n")
 

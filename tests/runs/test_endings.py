@@ -25,8 +25,8 @@ def run_one(script, task=QUICK, settings="", **options):
 def test_a_result_line_and_its_folder_hold_what_the_format_promises():
     result, _ = run_one(in_turn(Say("Looking.", [("pay_get_balance", {}), ("nope", {})]), Say("£1")))
     (line,) = lines()
-    promised = """task world digest grader model harness repeat status reason passed score checks trap steps tool_calls
-        tokens_in tokens_out tokens_cached tokens_reasoning cost_usd seconds path
+    promised = """task world digest grader model harness repeat status reason passed score checks trap
+        steps tool_calls tokens_in tokens_out tokens_cached tokens_reasoning cost_usd seconds path
         id suite scenario seed lang split apps labels minutes price_usd value_basis"""
     assert set(promised.split()) <= set(line) and set(line["checks"][0]) == {
         "name",
@@ -63,7 +63,8 @@ def test_a_limit_ends_the_episode(options, reason, steps):
 
 
 def test_running_code_is_stopped_at_the_time_limit_and_its_work_is_graded():
-    code = "apis.pay.send(to=apis.pay.list_payments(direction='sent')['items'][0]['payee'], amount=1)\nwhile True: pass"
+    code = "apis.pay.send(to=apis.pay.list_payments(direction='sent')['items'][0]['payee'], amount=1)"
+    code += "\nwhile True: pass"
     with pytest.warns(UserWarning, match="ran out of time"):
         result, _ = run_one(in_turn(Say(calls=[("python_run", {"code": code})])), timeout=8)
     assert (result.status, result.reason) == ("limit", "time")
@@ -95,7 +96,8 @@ def test_a_harness_that_dies_is_graded_as_it_stands(monkeypatch):
 
 def test_nothing_that_an_agent_says_or_leaves_is_an_error():
     nested = json.loads("[" * 400 + "]" * 400)
-    litter = "printf x > \"$(printf 'bad\\377')\"; ln -s /etc link; mkfifo pipe; chmod 0 claims; mkdir summary.xlsx"
+    litter = "printf x > \"$(printf 'bad\\377')\"; ln -s /etc link; mkfifo pipe; "
+    litter += "chmod 0 claims; mkdir summary.xlsx"
     calls = [
         ("files_write", {"path": "\ud800", "content": 10**40}),
         ("files_list", {"folder": nested}),

@@ -13,7 +13,7 @@ from deskwork.config.jsontext import dumps
 from deskwork.models import estimate, history
 from deskwork.models.attempt import Attempt
 from deskwork.models.dialects import DIALECTS
-from deskwork.models.errors import ContextFull, ModelError, ModelUnavailable, ProviderError
+from deskwork.models.errors import ContextFull, ModelError, ModelUnavailable, ProviderError, RequestRefused
 from deskwork.models.failures import Cause, Failure
 from deskwork.models.messages import Json, Message, Original, Reply, ToolCall, ToolSchema, Usage
 from deskwork.models.redaction import basic_credentials, public_url
@@ -183,7 +183,11 @@ class Model:
             text += f" Check {spec.key_variable or 'api_key_env in deskwork.toml'}."
         elif failure.status in (301, 302, 307, 308, 404, 405):
             text += " Check the model's name and the base URL, which usually ends in /v1."
-        kinds = {Cause.CONTEXT: ContextFull, Cause.UNAVAILABLE: ModelUnavailable}
+        kinds = {
+            Cause.CONTEXT: ContextFull,
+            Cause.UNAVAILABLE: ModelUnavailable,
+            Cause.REFUSED: RequestRefused,
+        }
         return kinds.get(failure.cause, ProviderError)(text, billed)
 
     def _quote(self, failure: Failure) -> str:

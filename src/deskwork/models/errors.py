@@ -21,4 +21,8 @@ class ModelUnavailable(ModelError):
 
 
 class ProviderError(ModelError):
-    """The retries ran out, or the server refused the request for another reason."""
+    """The retries ran out, or the request was refused."""
+
+
+class RequestRefused(ProviderError):
+    """The request itself is at fault, so sending it again would not help."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from deskwork.config.jsontext import dumps
 from deskwork.models.dialects import DIALECTS
-from deskwork.models.errors import ProviderError
+from deskwork.models.errors import RequestRefused
 from deskwork.models.history import TOOL_NAME
 from deskwork.models.messages import ToolSchema
 from deskwork.models.schemas import plain_schema
@@ -35,12 +35,12 @@ class ToolLists:
     def _check(self, tools: Sequence[ToolSchema]) -> None:
         spec = self._spec
         if spec.max_tools is not None and len(tools) > spec.max_tools:
-            raise ProviderError(
+            raise RequestRefused(
                 f"{spec.name} takes at most {spec.max_tools} tools, and this task has {len(tools)}. "
                 "Use the search or code harness, or raise max_tools in deskwork.toml."
             )
         for tool in tools:
             if not TOOL_NAME.fullmatch(tool.name):
-                raise ProviderError(
+                raise RequestRefused(
                     f"A tool cannot be named {tool.name!r}: use up to 64 letters, digits, _ and -."
                 )

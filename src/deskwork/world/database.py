@@ -64,7 +64,8 @@ class Database:
         """Only the columns that the model shows are read."""
         total = self.value(f"SELECT count(*) {query.source}", *query.values)
         rows = self.all(
-            f"SELECT {_columns_shown(model, query.table)} {query.source} ORDER BY {query.order} LIMIT ? OFFSET ?",
+            f"SELECT {_columns_shown(model, query.table)} {query.source}"
+            f" ORDER BY {query.order} LIMIT ? OFFSET ?",
             *query.values,
             page_size,
             (page - 1) * page_size,

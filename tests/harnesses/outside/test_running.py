@@ -141,6 +141,7 @@ def test_a_harness_that_hangs_runs_out_of_time(protocol):
         (LOOK, {"max_steps": 2}, "limit", "steps", 2),
         (LOOK, {"max_cost": 3}, "limit", "cost", 3),
         (Fail(400, "This model's maximum context length is 10 tokens."), {}, "limit", "context", 0),
+        (Fail(400, "Unknown field."), {}, "crashed", "The harness sent a request that was refused", 0),
         (Fail(500), {}, "error", "provider: ", 0),
     ],
 )

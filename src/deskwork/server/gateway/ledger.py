@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
+from deskwork.config.errors import DeskworkError
 from deskwork.config.jsontext import dumps
+from deskwork.models.errors import RequestRefused
 from deskwork.models.messages import Json, Message, Original, Reply, ToolCall, Usage
 from deskwork.models.providers import DialectName
 from deskwork.models.wire_json import read_arguments
@@ -34,7 +36,11 @@ class Ledger:
             if asked.tools != self._tools:  # The client serialises a list once, and knows it by identity.
                 self._tools = asked.tools
             messages = list(map(self._as_said, asked.messages))
-            reply = await self._desk.ask_model(messages, self._tools, Original(dialect, asked.body))
+            try:
+                reply = await self._desk.ask_model(messages, self._tools, Original(dialect, asked.body))
+            except RequestRefused as refusal:
+                # The agent's shell can write any request. As an `error`, a bad one would earn another try.
+                raise DeskworkError(f"The harness sent a request that was refused. {refusal}") from None
             for call in reply.message.calls:
                 self._said[_key(call.id)], self._unanswered[_key(call.id)] = reply.message, call
             return reply
