@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable
 from copy import deepcopy
 from datetime import date
+from statistics import median_low
 from typing import Any
 
 import docx
@@ -96,13 +97,16 @@ def cpu_seconds() -> float:
     return sum(sum(process.cpu_times()[:4]) for process in (this, *this.children()))
 
 
-def measure(make: Callable[[int], bytes], name: str, size: int, unit: str) -> None:
+def measure(make: Callable[[int], bytes], name: str, size: int, unit: str, repeats: int) -> None:
     read(make(10), name, today=TODAY)  # Imports the reader and starts the worker.
     data = make(size)
-    gc.collect()
-    wall, cpu = time.perf_counter(), cpu_seconds()
-    document = read(data, name, today=TODAY)
-    wall, cpu = time.perf_counter() - wall, cpu_seconds() - cpu
+    timings = []
+    for _ in range(repeats):
+        gc.collect()
+        wall, cpu = time.perf_counter(), cpu_seconds()
+        document = read(data, name, today=TODAY)
+        timings.append((time.perf_counter() - wall, cpu_seconds() - cpu))
+    wall, cpu = median_low(timings)
     other = read(data, name, today=TODAY)
     start = time.process_time()
     assert not differences(document, other)
@@ -118,8 +122,8 @@ def main() -> None:
         (workbook, "a.xlsx", 100_000, "cells"),
         (pdf, "a.pdf", 200, "pages"),
     ):
-        for factor in (1, 10):
-            measure(make, name, size * factor, unit)
+        measure(make, name, size, unit, repeats=7)
+        measure(make, name, 10 * size, unit, repeats=1)
     stop_workers()
 
 

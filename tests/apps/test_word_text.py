@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from deskwork.apps.word.markup import Piece, narrowed, pieces
+from deskwork.apps.editing.markup import Piece, narrowed, pieces
 from deskwork.documents.build import (
     Bullets,
     Commented,

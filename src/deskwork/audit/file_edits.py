@@ -12,9 +12,10 @@ from typing import Any
 from lxml import etree
 from pptx.oxml import parse_xml
 
+from deskwork.apps.editing.arguments import TextFormat
 from deskwork.apps.slides.arguments import ShapeFormat
 from deskwork.apps.slides.formatting import format_paragraph
-from deskwork.apps.word.arguments import Format, TextFormat
+from deskwork.apps.word.arguments import Format
 from deskwork.apps.word.formatting import set_layout, set_look
 from deskwork.apps.word.runs import own_runs
 from deskwork.documents import Cell, Document, Element

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field, WithJsonSchema
 
+from deskwork.apps.editing.arguments import Argument, Number, TextFormat
 from deskwork.apps.files.opening import Color, XmlLine, XmlText
-from deskwork.apps.word.arguments import Argument, Number, TextFormat
 
 Position = Annotated[float, Field(ge=-4000, le=8000)]
 Length = Annotated[float, Field(ge=1, le=8000)]

@@ -7,13 +7,13 @@ from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE, XL_LABEL_POSITION, XL_LEGEND_POSITION, XL_TICK_LABEL_POSITION
 from pptx.util import Pt
 
+from deskwork.apps.editing.nodes import remove
 from deskwork.apps.files.opening import library_errors
 from deskwork.apps.slides.arguments import Box, Series
 from deskwork.apps.slides.file import DeckFile
 from deskwork.apps.slides.formatting import set_fill
 from deskwork.apps.slides.shapes import room_for, take_over
 from deskwork.apps.slides.text import Writer
-from deskwork.apps.word.nodes import remove
 from deskwork.documents.build.themes import RULE
 from deskwork.documents.package.nodes import local
 from deskwork.world import ToolError

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from pydantic import Field
 
 from deskwork.apps import people
+from deskwork.apps.editing.arguments import Replacements, numbers_in
+from deskwork.apps.editing.markup import check_texts, replacement_report
+from deskwork.apps.editing.relations import embedded_picture
 from deskwork.apps.files.opening import XmlLine, guarded_bytes, require_new
 from deskwork.apps.slides.arguments import NewSlide, ShapeId, TextEdit
-from deskwork.apps.word.arguments import Replacements, numbers_in
-from deskwork.apps.word.markup import check_texts, replacement_report
-from deskwork.apps.word.relations import embedded_picture
 from deskwork.world import App, Context, Line, Result, ToolError
 
 if TYPE_CHECKING:

@@ -9,10 +9,10 @@ from typing import Any
 from pptx.opc.constants import CONTENT_TYPE
 from pptx.package import Package
 
+from deskwork.apps.editing.arguments import existing, numbers_in
+from deskwork.apps.editing.nodes import strip_remarks
+from deskwork.apps.editing.relations import used_relations
 from deskwork.apps.files.opening import document_from, guarded_bytes, library_errors
-from deskwork.apps.word.arguments import existing, numbers_in
-from deskwork.apps.word.nodes import strip_remarks
-from deskwork.apps.word.relations import used_relations
 from deskwork.documents.build.themes import LOCALES
 from deskwork.documents.package.nodes import local
 from deskwork.world import Context, ToolError

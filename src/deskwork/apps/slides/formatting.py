@@ -7,12 +7,12 @@ from pptx.oxml.ns import qn
 from pptx.text.text import Font, _Paragraph
 from pptx.util import Pt
 
+from deskwork.apps.editing.markup import check_amount, occurrences
+from deskwork.apps.editing.nodes import remove
 from deskwork.apps.slides.arguments import ShapeFormat
 from deskwork.apps.slides.file import DeckFile, all_shapes
 from deskwork.apps.slides.placeholders import role_of
 from deskwork.apps.slides.text import isolate, runs_of, set_link, set_list, text_of
-from deskwork.apps.word.markup import check_amount, occurrences
-from deskwork.apps.word.nodes import remove
 from deskwork.documents.build.native_chart import rgb
 from deskwork.documents.build.pptx_master import element
 from deskwork.documents.package.nodes import local

@@ -10,9 +10,9 @@ from pptx.opc.package import Part, _Relationship
 from pptx.opc.packuri import PackURI
 from pptx.oxml.ns import qn
 
+from deskwork.apps.editing.nodes import add_after, remove
 from deskwork.apps.slides.file import DeckFile
 from deskwork.apps.slides.placeholders import refresh_numbers, role_of, set_notes
-from deskwork.apps.word.nodes import add_after, remove
 from deskwork.documents.package.nodes import RELATIONSHIPS
 from deskwork.world import ToolError
 

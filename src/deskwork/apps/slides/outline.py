@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from math import ceil
 
+from deskwork.apps.editing.listing import PART_CHARACTERS, chart_data, formatting_of, stated, table_rows
 from deskwork.apps.slides.file import DeckFile
 from deskwork.apps.slides.placeholders import role_of
-from deskwork.apps.word.listing import PART_CHARACTERS, chart_data, formatting_of, stated, table_rows
 from deskwork.documents import Element
 from deskwork.documents.build.measure import text_width
 

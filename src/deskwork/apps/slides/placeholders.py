@@ -5,10 +5,10 @@ from typing import Any
 
 from pptx.enum.shapes import PP_PLACEHOLDER
 
+from deskwork.apps.editing.nodes import remove
 from deskwork.apps.slides.arguments import NewSlide
 from deskwork.apps.slides.file import DeckFile, shape_on
 from deskwork.apps.slides.text import Writer
-from deskwork.apps.word.nodes import remove
 from deskwork.config.errors import did_you_mean
 from deskwork.documents.build.pptx_master import element, place
 from deskwork.documents.package.nodes import local

@@ -5,6 +5,8 @@ from typing import Annotated
 
 from pydantic import Field
 
+from deskwork.apps.editing.arguments import CellEdits, Number, Rows, Widths
+from deskwork.apps.editing.markup import check_texts
 from deskwork.apps.files.opening import XmlLine, XmlText, checked_picture
 from deskwork.apps.slides.arguments import (
     Box,
@@ -18,8 +20,6 @@ from deskwork.apps.slides.arguments import (
     ShapeIds,
 )
 from deskwork.apps.slides.deck_tools import Choice, app, editing
-from deskwork.apps.word.arguments import CellEdits, Number, Rows, Widths
-from deskwork.apps.word.markup import check_texts
 from deskwork.world import Context, Line, ToolError
 
 Room = Annotated[
@@ -79,9 +79,9 @@ def table(
         after_row: Where added rows go. By default, at the end.
         delete_rows: Such as 3 or 3,5-9.
     """
+    from deskwork.apps.editing.grids import table_content
     from deskwork.apps.slides.file import shape_on
     from deskwork.apps.slides.tables import TableEditor, add_table
-    from deskwork.apps.word.grids import table_content
 
     if shape is not None and (box or total):
         raise ToolError("`box` and `total` are for a new table. Move one with slides_arrange_shapes.")

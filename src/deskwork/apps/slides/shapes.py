@@ -7,13 +7,13 @@ from pptx.enum.shapes import MSO_CONNECTOR, MSO_SHAPE
 from pptx.oxml.ns import qn
 from pptx.util import Pt
 
+from deskwork.apps.editing.nodes import remove
 from deskwork.apps.files.opening import CheckedPicture, library_errors
 from deskwork.apps.slides.arguments import Box, Connection, NewShape, ShapeFormat
 from deskwork.apps.slides.file import DeckFile, shape_on
 from deskwork.apps.slides.formatting import format_shape
 from deskwork.apps.slides.geometry import ENDS, frame_of, set_ends
 from deskwork.apps.slides.placeholders import is_empty, role_of, set_shape_text, with_role
-from deskwork.apps.word.nodes import remove
 from deskwork.documents.build.pptx_master import element
 from deskwork.documents.build.themes import INK, MUTED, WHITE
 from deskwork.documents.drawing.geometry import Frame

@@ -8,14 +8,14 @@ from pptx.enum.text import MSO_ANCHOR
 from pptx.oxml.ns import qn
 from pptx.util import Pt
 
+from deskwork.apps.editing.arguments import CellEdit, edited_areas, existing, numbers_in
+from deskwork.apps.editing.markup import check_texts
+from deskwork.apps.editing.nodes import remove
 from deskwork.apps.slides.arguments import Box, ShapeFormat
 from deskwork.apps.slides.file import DeckFile
 from deskwork.apps.slides.formatting import format_paragraph, set_fill
 from deskwork.apps.slides.shapes import room_for, take_over
 from deskwork.apps.slides.text import Writer
-from deskwork.apps.word.arguments import CellEdit, edited_areas, existing, numbers_in
-from deskwork.apps.word.markup import check_texts
-from deskwork.apps.word.nodes import remove
 from deskwork.documents.build import Table
 from deskwork.world import ToolError
 

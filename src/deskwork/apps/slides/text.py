@@ -9,9 +9,8 @@ from typing import Any
 from pptx.opc.constants import RELATIONSHIP_TYPE
 from pptx.oxml.ns import qn
 
-from deskwork.apps.slides.file import DeckFile
-from deskwork.apps.word.arguments import Replacement
-from deskwork.apps.word.markup import (
+from deskwork.apps.editing.arguments import Replacement
+from deskwork.apps.editing.markup import (
     Piece,
     check_amount,
     check_texts,
@@ -21,7 +20,8 @@ from deskwork.apps.word.markup import (
     narrowed,
     pieces,
 )
-from deskwork.apps.word.nodes import add_after, remove
+from deskwork.apps.editing.nodes import add_after, remove
+from deskwork.apps.slides.file import DeckFile
 from deskwork.documents.build.pptx_master import element
 from deskwork.documents.package.nodes import local
 from deskwork.world import ToolError

@@ -8,11 +8,12 @@ from typing import Any
 
 from docx.shared import Pt
 
+from deskwork.apps.editing.markup import check_texts, pieces
+from deskwork.apps.editing.nodes import remove
 from deskwork.apps.files.opening import CheckedPicture, library_errors
 from deskwork.apps.word.arguments import Block
 from deskwork.apps.word.file import WordFile
-from deskwork.apps.word.markup import check_texts, pieces
-from deskwork.apps.word.nodes import enclosing, every, find, make, put, remove
+from deskwork.apps.word.nodes import enclosing, every, find, make, put
 from deskwork.apps.word.passages import mark_deleted, mark_inserted, written
 from deskwork.apps.word.references import caption_start, has_caption, renumber
 from deskwork.apps.word.runs import own_runs

@@ -3,9 +3,10 @@
 from math import ceil
 from typing import Any
 
+from deskwork.apps.editing.nodes import add_after, remove
 from deskwork.apps.files.opening import document_from
 from deskwork.apps.word.file import WordFile
-from deskwork.apps.word.nodes import add_after, enclosing, every, make, put, remove, twips
+from deskwork.apps.word.nodes import enclosing, every, make, put, twips
 from deskwork.apps.word.references import bookmark
 from deskwork.apps.word.runs import Field, all_fields, field_end, field_runs, field_start, new_run, set_result
 from deskwork.documents import Cell, Document, Element

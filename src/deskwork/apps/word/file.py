@@ -17,10 +17,11 @@ from docx.parts.story import StoryPart
 from lxml import etree
 
 from deskwork.apps import people
+from deskwork.apps.editing.arguments import existing, numbers_in
+from deskwork.apps.editing.nodes import add_after, remove, strip_remarks
+from deskwork.apps.editing.relations import used_relations
 from deskwork.apps.files.opening import document_from, guarded_bytes, library_errors
-from deskwork.apps.word.arguments import existing, numbers_in
-from deskwork.apps.word.nodes import add_after, enclosing, every, find, make, remove, strip_remarks
-from deskwork.apps.word.relations import used_relations
+from deskwork.apps.word.nodes import enclosing, every, find, make
 from deskwork.apps.word.styles import Styles
 from deskwork.documents import Element
 from deskwork.documents.docx.markup import W, value

@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from deskwork.apps.editing.nodes import remove
 from deskwork.apps.word.arguments import Format
 from deskwork.apps.word.file import WordFile
-from deskwork.apps.word.nodes import every, find, put, remove, twips
+from deskwork.apps.word.nodes import every, find, put, twips
 from deskwork.apps.word.passages import passage_runs
 from deskwork.apps.word.runs import own_runs
 from deskwork.documents.docx.markup import W, value

@@ -4,18 +4,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from deskwork.apps.editing.arguments import Align, CellEdits, Number, Rows, Widths, numbers_in
 from deskwork.apps.files.opening import XmlLine, XmlText, checked_picture
-from deskwork.apps.word.arguments import (
-    After,
-    Align,
-    CellEdits,
-    Format,
-    Number,
-    PageSetup,
-    Rows,
-    Widths,
-    numbers_in,
-)
+from deskwork.apps.word.arguments import After, Format, PageSetup
 from deskwork.apps.word.text_tools import Choice, app, editing
 from deskwork.world import Context, Line, ToolError
 
@@ -91,7 +82,8 @@ def add_table(
         widths: Of the columns, in points. By default they fill the line.
         style: A table style, such as Table Grid.
     """
-    from deskwork.apps.word import blocks, grids, tables
+    from deskwork.apps.editing import grids
+    from deskwork.apps.word import blocks, tables
 
     content = grids.table_content(rows, widths, header=header, total=total)
     with editing(ctx, path) as file:

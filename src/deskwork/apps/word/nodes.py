@@ -3,7 +3,6 @@
 from typing import Any
 
 from docx.oxml.parser import oxml_parser
-from lxml import etree
 
 from deskwork.documents.docx.markup import W
 
@@ -67,23 +66,6 @@ def every(parent: Any, *tags: str) -> list[Any]:
 
 def enclosing(node: Any, *tags: str) -> Any:
     return next(node.iterancestors(*(W + tag for tag in tags)), None)
-
-
-def remove(*nodes: Any) -> None:
-    for node in nodes:
-        if node is not None and node.getparent() is not None:
-            node.getparent().remove(node)
-
-
-def strip_remarks(root: Any) -> Any:
-    """Takes out XML comments and instructions, which the readers skip too."""
-    etree.strip_tags(root, etree.Comment, etree.ProcessingInstruction)
-    return root
-
-
-def add_after(anchor: Any, nodes: list[Any]) -> None:
-    for node in reversed(nodes):
-        anchor.addnext(node)
 
 
 def twips(points: float) -> int:

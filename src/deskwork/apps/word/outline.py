@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from deskwork.apps.editing.listing import PART_CHARACTERS, chart_data, formatting_of, stated, table_rows
 from deskwork.apps.word.file import WordFile
-from deskwork.apps.word.listing import PART_CHARACTERS, chart_data, formatting_of, stated, table_rows
 from deskwork.apps.word.nodes import enclosing, every
 from deskwork.apps.word.review import KINDS, changes_in
 from deskwork.documents import Cell, Element

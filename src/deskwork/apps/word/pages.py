@@ -5,11 +5,13 @@ from typing import Any
 
 from docx.section import Section
 
-from deskwork.apps.word.arguments import Format, PageSetup, numbers_in
+from deskwork.apps.editing.arguments import numbers_in
+from deskwork.apps.editing.markup import pieces
+from deskwork.apps.editing.nodes import remove
+from deskwork.apps.word.arguments import Format, PageSetup
 from deskwork.apps.word.file import WordFile
 from deskwork.apps.word.formatting import set_layout
-from deskwork.apps.word.markup import pieces
-from deskwork.apps.word.nodes import every, find, make, put, remove, twips
+from deskwork.apps.word.nodes import every, find, make, put, twips
 from deskwork.apps.word.passages import written
 from deskwork.documents.docx.markup import W
 from deskwork.documents.docx.sections import section_props

@@ -6,9 +6,8 @@ from typing import Any
 
 from docx.opc.constants import RELATIONSHIP_TYPE
 
-from deskwork.apps.word.arguments import Replacement
-from deskwork.apps.word.file import WordFile
-from deskwork.apps.word.markup import (
+from deskwork.apps.editing.arguments import Replacement
+from deskwork.apps.editing.markup import (
     Piece,
     check_amount,
     check_texts,
@@ -18,7 +17,9 @@ from deskwork.apps.word.markup import (
     occurrences,
     pieces,
 )
-from deskwork.apps.word.nodes import add_after, enclosing, every, find, make, put, remove
+from deskwork.apps.editing.nodes import add_after, remove
+from deskwork.apps.word.file import WordFile
+from deskwork.apps.word.nodes import enclosing, every, find, make, put
 from deskwork.apps.word.references import target
 from deskwork.apps.word.runs import (
     Field,

@@ -5,9 +5,10 @@ from typing import Any
 
 from docx.text.run import Run
 
+from deskwork.apps.editing.nodes import add_after, remove
 from deskwork.apps.word.arguments import NewComment
 from deskwork.apps.word.file import WordFile
-from deskwork.apps.word.nodes import add_after, enclosing, every, find, make, remove
+from deskwork.apps.word.nodes import enclosing, every, find, make
 from deskwork.apps.word.passages import passage_runs
 from deskwork.apps.word.runs import own_runs
 from deskwork.documents.docx.markup import W, value

@@ -7,8 +7,9 @@ from copy import deepcopy
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from deskwork.apps.word.markup import cuts_within
-from deskwork.apps.word.nodes import add_after, enclosing, every, find, make, remove
+from deskwork.apps.editing.markup import cuts_within
+from deskwork.apps.editing.nodes import add_after, remove
+from deskwork.apps.word.nodes import enclosing, every, find, make
 from deskwork.documents.docx.markup import W, is_on, value
 
 _BREAKS = {"\t": "tab", "\n": "br"}

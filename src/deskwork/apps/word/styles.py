@@ -11,7 +11,8 @@ from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from docx.opc.packuri import PackURI
 from docx.parts.numbering import NumberingPart
 
-from deskwork.apps.word.nodes import every, find, make, put, remove
+from deskwork.apps.editing.nodes import remove
+from deskwork.apps.word.nodes import every, find, make, put
 from deskwork.config.errors import did_you_mean
 from deskwork.documents.build import Report
 from deskwork.documents.docx.markup import W, setting, value

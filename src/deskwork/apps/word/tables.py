@@ -6,11 +6,13 @@ from typing import Any
 
 from docx.exceptions import InvalidSpanError
 
-from deskwork.apps.word.arguments import MAX_CELLS, CellEdit, Format, edited_areas, existing
+from deskwork.apps.editing.arguments import MAX_CELLS, CellEdit, edited_areas, existing
+from deskwork.apps.editing.markup import check_texts, pieces
+from deskwork.apps.editing.nodes import add_after, remove
+from deskwork.apps.word.arguments import Format
 from deskwork.apps.word.file import WordFile
 from deskwork.apps.word.formatting import format_paragraphs
-from deskwork.apps.word.markup import check_texts, pieces
-from deskwork.apps.word.nodes import add_after, every, find, make, put, remove, twips
+from deskwork.apps.word.nodes import every, find, make, put, twips
 from deskwork.apps.word.passages import rewrite, written
 from deskwork.apps.word.runs import own_runs, text_of
 from deskwork.documents import Area

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from deskwork.apps.word.markup import check_texts
+from deskwork.apps.editing.markup import check_texts
 from deskwork.documents.build import Table
 from deskwork.world import ToolError
 

@@ -1,0 +1,1 @@
+"""What the word and slides apps share. It is no app itself."""
