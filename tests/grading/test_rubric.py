@@ -181,7 +181,7 @@ def test_an_outdated_attachment_fails_and_one_saved_again_passes():
     with deskwork.Episode("workflows/pay-review/0/en", sandbox="none") as episode:
         solve(episode)
         edit = "import openpyxl; b = openpyxl.load_workbook('raises.xlsx'); {}; b.save('raises.xlsx')".format
-        episode.execute(edit("b.properties.title = 'x'"))
+        episode.execute(edit("b.active.page_setup.paperSize = 9"))
         assert failed(episode) == []
         episode.execute(edit("b.active['F1'] = 'x'"))
         assert failed(episode) == ["sends the workbook to the director"]

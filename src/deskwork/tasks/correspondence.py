@@ -91,8 +91,10 @@ def _attachment_problem(sent: list[Row], check: Check, work: Work) -> str | None
     if not (finding := check(as_attached)).ok:
         return f"in the attachment, {finding.found}"
     if work.file(path) not in (None, data):
-        for difference in documents.differences(work.document(path), as_attached.document(path)):
-            return f"the attachment is not the {name} in the workspace: {difference}"
+        # Either may be the one that was saved again, and saving may add what the other leaves unset.
+        pair = work.document(path), as_attached.document(path)
+        if (differences := documents.differences(*pair)) and documents.differences(*reversed(pair)):
+            return f"the attachment is not the {name} in the workspace: {differences[0]}"
     return None
 
 
