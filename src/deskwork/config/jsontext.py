@@ -23,6 +23,13 @@ def valid_text(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
+def deeper_than(levels: int, value: object) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    items = value.values() if isinstance(value, dict) else value
+    return levels == 0 or any(deeper_than(levels - 1, item) for item in items)
+
+
 def _number(value: object) -> float:
     if isinstance(value, Decimal):
         return float(value)

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from deskwork.config.content import Picture
-from deskwork.models.estimate import tokens_said
+from deskwork.models.estimate import TOKENS_PER_PICTURE, tokens_said
 from deskwork.models.messages import Message
 
 RESULT_REMOVED = "[This result was removed to save room.]"
 STEPS_REMOVED = "[Your earliest steps were removed to save room. What they did is still done.]"
-TOKENS_PER_PICTURE = 1000
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from functools import cache
 from math import sqrt
 
 from deskwork.config.jsontext import dumps
+from deskwork.models.estimate import BYTES_PER_TOKEN
 from deskwork.models.messages import Usage
 from deskwork.runs.matrix import Matrix
 from deskwork.runs.results import Job
@@ -16,7 +17,6 @@ STEPS = {"L1": 5, "L2": 10, "L3": 16}
 PROMPT_TOKENS = 400
 TOKENS_ADDED_EACH_STEP = 1200
 TOKENS_OUT_EACH_STEP = 300
-BYTES_PER_TOKEN = 4
 TOOLS_LOOKED_UP = 15  # By a harness that does not show them all.
 DISAGREEMENT = 0.3
 SCENARIO_CORRELATION = 0.5

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from deskwork.config.errors import ToolError, did_you_mean
+from deskwork.config.jsontext import deeper_than
 from deskwork.sandbox.access import Network
 from deskwork.sandbox.backends import Backend
 from deskwork.sandbox.errors import SandboxError
@@ -145,7 +146,7 @@ class Sandbox:
     def _answer(self, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
         if name not in self._tools:
             return {"error": f"There is no tool {name[:100]!r}.{did_you_mean(name, self._tools)}"}
-        if _deeper_than(ARGUMENT_DEPTH, arguments):
+        if deeper_than(ARGUMENT_DEPTH, arguments):
             return {"error": f"The arguments are nested more than {ARGUMENT_DEPTH} levels deep."}
         try:
             return {"result": self._call_tool(name, arguments)}
@@ -204,10 +205,3 @@ class Sandbox:
             self._guest = None
             if not guest.in_use:  # Otherwise a call still reads its pipes, and closes them when it returns.
                 guest.discard()
-
-
-def _deeper_than(levels: int, value: object) -> bool:
-    if not isinstance(value, dict | list):
-        return False
-    items = value.values() if isinstance(value, dict) else value
-    return levels == 0 or any(_deeper_than(levels - 1, item) for item in items)

@@ -13,7 +13,7 @@ import anyio
 from starlette.exceptions import HTTPException
 
 from deskwork.config.errors import DeskworkError, ToolError
-from deskwork.config.jsontext import dumps
+from deskwork.config.jsontext import deeper_than, dumps
 from deskwork.grading.outcome import Outcome
 from deskwork.grading.verdict import Verdict
 from deskwork.models.messages import Message, Reply, ToolCall, Usage
@@ -75,7 +75,7 @@ class LiveEpisode:
     async def call(
         self, name: str, arguments: dict[str, Any], broken: str | None = None
     ) -> tuple[Message, Result | ToolError]:
-        if _nests_too_deeply(arguments):
+        if deeper_than(MAX_NESTING, arguments):
             raise HTTPException(400, f"The arguments nest more than {MAX_NESTING} levels deep.")
         async with self._turn():
             self._spend(len(dumps(arguments)))
@@ -174,13 +174,3 @@ async def off_loop(function: Callable[..., T], *arguments: object) -> T:
     A cancelled request still waits for its thread, and so keeps its episode's turn until then.
     """
     return await anyio.to_thread.run_sync(function, *arguments, limiter=anyio.CapacityLimiter(math.inf))
-
-
-def _nests_too_deeply(arguments: dict[str, Any]) -> bool:
-    level: list[Any] = [arguments]
-    for _ in range(MAX_NESTING):
-        inside = (item for outer in level for item in (outer.values() if isinstance(outer, dict) else outer))
-        level = [item for item in inside if isinstance(item, dict | list)]
-        if not level:
-            return False
-    return True

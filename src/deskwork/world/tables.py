@@ -3,8 +3,10 @@
 from collections.abc import Callable, Collection, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from datetime import date, datetime, time
 from functools import cached_property
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import apsw
 
@@ -96,6 +98,12 @@ class Query:
     def where_given(self, condition: str, value: object) -> "Query":
         """Leave the condition out when the value is None. Each `?` in it stands for the value."""
         return self if value is None else self.where(condition, *[value] * condition.count("?"))
+
+    def within_days(self, column: str, since: date | None, until: date | None, zone: ZoneInfo) -> "Query":
+        """A TIMESTAMP column from one day to another in a zone, both included. Either may be left open."""
+        start = since and datetime.combine(since, time.min, zone)
+        end = until and datetime.combine(until, time.max, zone)
+        return self.where_given(f"{column} >= ?", start).where_given(f"{column} <= ?", end)
 
     def matching(self, words: str | None) -> "Query":
         if not words or not words.strip():

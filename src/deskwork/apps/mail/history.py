@@ -16,16 +16,15 @@ THREADS_PER_PERSON = 6
 DAYS = 60
 
 
-def conversation(
+def _conversation(
     ctx: Context, subject: str, turns: Sequence[tuple[str, datetime, str]], among: Sequence[str]
-) -> int:
-    """Write a thread from (sender, time, text) turns, each sent to all the others. Returns its id."""
+) -> None:
+    """Write a thread from (sender, time, text) turns, each sent to all the others."""
     thread_id = None
     for sender, moment, body in turns:
         others = [address for address in among if address != sender]
         letter = Letter(others, f"Re: {subject}" if thread_id else subject, body, thread_id=thread_id)
         thread_id = post(ctx.as_user(sender).at(moment), letter)["thread_id"]
-    return int(thread_id or 0)
 
 
 @app.history
@@ -44,7 +43,7 @@ def everyday_mail(ctx: Context) -> None:
     for topic, subject in enumerate(words.list("everyone.subject")):
         sent = _working_moment(ctx)
         body = words("everyone.body", topic, day=_working_day_after(ctx, sent), me=announcer)
-        conversation(ctx, subject, [(announcer.email, sent, body)], [person.email for person in staff])
+        _conversation(ctx, subject, [(announcer.email, sent, body)], [person.email for person in staff])
     ctx.db.all("UPDATE mail_messages SET is_read = true WHERE time < ?", ctx.now - timedelta(days=3))
 
 
@@ -57,7 +56,7 @@ def _exchange(
     if ctx.draws.chance(0.8):
         answered = sent + timedelta(minutes=ctx.draws.integer(5, 170))
         turns.append((asked.email, answered, words(f"{kind}.answer", topic, me=asked, you=asker, **facts)))
-    conversation(ctx, words(f"{kind}.subject", topic), turns, [asker.email, asked.email])
+    _conversation(ctx, words(f"{kind}.subject", topic), turns, [asker.email, asked.email])
 
 
 def _working_moment(ctx: Context) -> datetime:

@@ -1,7 +1,5 @@
 """Tools that find and read mail. Reading leaves a mail unread: only `mail_mark` changes that."""
 
-from datetime import datetime, time
-
 from deskwork.apps import files
 from deskwork.apps.mail.delivery import attached_files, own_mail
 from deskwork.apps.mail.filing import folder_named
@@ -42,8 +40,7 @@ def search(
     found = (
         found.where_given("sender = ?", sender)
         .where_given("""instr("to" || cc || bcc, '"' || ? || '"')""", recipient)
-        .where_given("time >= ?", since and ctx.local(datetime.combine(since, time.min)))
-        .where_given("time <= ?", until and ctx.local(datetime.combine(until, time.max)))
+        .within_days("time", since, until, ctx.language.zone)
         .where_given("is_read != ?", unread)
         .where_given("is_starred = ?", starred)
         .where_given("(attachments != '[]') = ?", has_attachments)

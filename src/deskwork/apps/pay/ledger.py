@@ -1,6 +1,6 @@
 """How money moves between wallets, and how people hear of it."""
 
-from datetime import date, datetime, time
+from datetime import date
 from pathlib import Path
 
 from deskwork.apps import mail, people
@@ -57,8 +57,4 @@ def announce(ctx: Context, to: str, event: str, about: Row, remark: str = "") ->
 
 
 def newest_within(ctx: Context, query: Query, since: date | None, until: date | None) -> Query:
-    return (
-        query.where_given("time >= ?", since and ctx.local(datetime.combine(since, time.min)))
-        .where_given("time <= ?", until and ctx.local(datetime.combine(until, time.max)))
-        .order_by("time DESC, rowid DESC")
-    )
+    return query.within_days("time", since, until, ctx.language.zone).order_by("time DESC, rowid DESC")
