@@ -19,20 +19,12 @@ from deskwork.world.base import Base, load_base
 
 # In the order in which their histories are written: an app may rely on those before it.
 _PACKAGES = (
-    "people",
-    "clock",
-    "files",
-    "word",
-    "slides",
-    "mail",
-    "calendar",
-    "contacts",
-    "pay",
-    "hr",
-    "wiki",
-    "excel",
-    "pdf",
-)
+    "people", "clock", "files", "excel", "word", "slides", "pdf",
+    "mail", "calendar", "contacts", "profile", "pay", "hr", "wiki",
+    "store", "helpdesk", "crm", "market", "rail", "lms", "video", "papers", "recipes", "warehouse",
+    "drive", "sheets", "forms", "todo", "chat", "web",
+    "shop", "split", "music", "phone", "notes",
+)  # fmt: skip
 
 APPS: dict[str, App] = {
     app.name: app

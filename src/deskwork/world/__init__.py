@@ -19,10 +19,10 @@ from deskwork.world.fields import (
     Text,
     given,
 )
-from deskwork.world.tables import Row, Table
+from deskwork.world.tables import Query, Row, Table
 from deskwork.world.tools import Result, Tool
 
 __all__ = [
     "Amount", "App", "Change", "Context", "Day", "Draws", "Email", "Id", "Line", "Moment", "Money", "Page",
-    "PageNumber", "PageSize", "Result", "Row", "Table", "Text", "Tool", "ToolError", "given",
+    "PageNumber", "PageSize", "Query", "Result", "Row", "Table", "Text", "Tool", "ToolError", "given",
 ]  # fmt: skip

@@ -13,11 +13,14 @@ from pydantic import BaseModel, TypeAdapter
 from deskwork.config.errors import ToolError
 from deskwork.world.changes import Actor, Change
 from deskwork.world.columns import Decoder, from_json, json_decoders, python_decoders, stored
+from deskwork.world.draws import Draws
 from deskwork.world.fields import Page
 from deskwork.world.search import searchable
 from deskwork.world.tables import Query, Row, Table
 
 M = TypeVar("M", bound=BaseModel)
+
+FIRST_ID, LAST_ID = 1_000_000, 9_999_999
 
 
 class Database:
@@ -80,6 +83,24 @@ class Database:
         return self.all(f"INSERT INTO {table.name} ({names}) VALUES ({marks}) RETURNING *", *values.values())[
             0
         ]
+
+    def insert_many(self, table: Table, rows: Iterable[Mapping[str, object]]) -> list[Any]:
+        """For history: many rows with the same columns, several times faster. Returns their keys."""
+        listed = [{name: stored(value) for name, value in row.items()} for row in rows]
+        if not listed:
+            return []
+        if table.key == "id" and "id" not in listed[0]:
+            taken = {key for (key,) in self._connection.execute(f"SELECT id FROM {table.name}")}
+            draws = Draws(table.name, len(taken))
+            for row in listed:
+                while (key := draws.integer(FIRST_ID, LAST_ID)) in taken:
+                    pass
+                taken.add(key)
+                row["id"] = key
+        names = ", ".join(f'"{name}"' for name in listed[0])
+        marks = ", ".join(f":{name}" for name in listed[0])
+        self._connection.executemany(f"INSERT INTO {table.name} ({names}) VALUES ({marks})", listed)
+        return [row[table.key] for row in listed]
 
     def update(self, table: Table, key: object, /, **columns: object) -> Row:
         if not columns:
@@ -176,7 +197,7 @@ class Database:
         digest = ascii(values).encode()
         while True:
             digest = hashlib.blake2b(digest, digest_size=8).digest()
-            candidate = 1_000_000 + int.from_bytes(digest) % 9_000_000
+            candidate = FIRST_ID + int.from_bytes(digest) % (LAST_ID - FIRST_ID + 1)
             if not self.all(f"SELECT 1 FROM {table.name} WHERE id = ?", candidate):
                 return candidate
 

@@ -2,7 +2,9 @@
 
 import hashlib
 import random
-from collections.abc import Sequence
+from bisect import bisect
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -34,6 +36,11 @@ class Draws:
 
     def pick(self, items: Sequence[T]) -> T:
         return items[self.integer(0, len(items) - 1)]
+
+    def weighted(self, weights: Mapping[T, float]) -> T:
+        """One of the keys, each as likely as its weight says."""
+        bounds = list(accumulate(weights.values()))
+        return list(weights)[bisect(bounds, self._random.random() * bounds[-1])]
 
     def sample(self, items: Sequence[T], count: int) -> list[T]:
         if count > len(items):

@@ -36,12 +36,23 @@ class Result:
 
 
 class Tool:
-    def __init__(self, name: str, function: Callable[..., Any], *, writes: bool, slow: bool) -> None:
+    def __init__(
+        self,
+        name: str,
+        function: Callable[..., Any],
+        admit: Callable[[Any], None] = lambda context: None,
+        *,
+        writes: bool,
+        slow: bool,
+        group: str = "",
+    ) -> None:
         self.name = name
+        self.group = group
         self.writes = writes
         self.slow = slow
         """It works on files, runs code or waits: off the event loop, and outside any transaction."""
         self._function = function
+        self._admit = admit
 
     def __repr__(self) -> str:
         return f"<Tool {self.name}>"
@@ -70,6 +81,7 @@ class Tool:
         return plain_schema(adapter.json_schema(mode="serialization"), keep_null=True)
 
     def run(self, context: object, arguments: Mapping[str, Any]) -> Result:
+        self._admit(context)
         value = self._function(context, **self._checked(arguments))
         return value if isinstance(value, Result) else Result(to_jsonable_python(value))
 

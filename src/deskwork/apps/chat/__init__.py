@@ -1,0 +1,3 @@
+from deskwork.apps.chat.tables import app
+
+__all__ = ["app"]

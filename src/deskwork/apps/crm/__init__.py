@@ -1,0 +1,3 @@
+from deskwork.apps.crm.tables import app
+
+__all__ = ["app"]

@@ -1,0 +1,3 @@
+from deskwork.apps.drive.tables import app
+
+__all__ = ["app"]

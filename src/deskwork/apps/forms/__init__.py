@@ -1,0 +1,3 @@
+from deskwork.apps.forms.tables import app
+
+__all__ = ["app"]

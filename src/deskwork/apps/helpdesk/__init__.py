@@ -1,0 +1,3 @@
+from deskwork.apps.helpdesk.tables import app
+
+__all__ = ["app"]

@@ -1,0 +1,3 @@
+from deskwork.world import App
+
+app = App("helpdesk", "")

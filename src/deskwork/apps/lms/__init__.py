@@ -1,0 +1,3 @@
+from deskwork.apps.lms.tables import app
+
+__all__ = ["app"]

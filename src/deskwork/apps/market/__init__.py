@@ -1,0 +1,3 @@
+from deskwork.apps.market.tables import app
+
+__all__ = ["app"]

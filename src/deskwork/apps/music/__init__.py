@@ -1,0 +1,3 @@
+from deskwork.apps.music.tables import app
+
+__all__ = ["app"]

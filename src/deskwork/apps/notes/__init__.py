@@ -1,0 +1,3 @@
+from deskwork.apps.notes.tables import app
+
+__all__ = ["app"]

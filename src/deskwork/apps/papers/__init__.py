@@ -1,0 +1,3 @@
+from deskwork.apps.papers.tables import app
+
+__all__ = ["app"]

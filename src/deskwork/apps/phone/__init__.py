@@ -1,0 +1,3 @@
+from deskwork.apps.phone.tables import app
+
+__all__ = ["app"]

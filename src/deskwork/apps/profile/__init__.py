@@ -1,0 +1,3 @@
+from deskwork.apps.profile.tables import app
+
+__all__ = ["app"]

@@ -1,0 +1,3 @@
+from deskwork.apps.rail.tables import app
+
+__all__ = ["app"]

@@ -1,0 +1,3 @@
+from deskwork.apps.recipes.tables import app
+
+__all__ = ["app"]

@@ -1,0 +1,3 @@
+from deskwork.apps.sheets.tables import app
+
+__all__ = ["app"]

@@ -1,0 +1,3 @@
+from deskwork.apps.shop.tables import app
+
+__all__ = ["app"]

@@ -1,0 +1,3 @@
+from deskwork.apps.split.tables import app
+
+__all__ = ["app"]

@@ -1,0 +1,3 @@
+from deskwork.apps.store.tables import app
+
+__all__ = ["app"]

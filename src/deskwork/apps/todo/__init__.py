@@ -1,0 +1,3 @@
+from deskwork.apps.todo.tables import app
+
+__all__ = ["app"]

@@ -1,0 +1,3 @@
+from deskwork.apps.video.tables import app
+
+__all__ = ["app"]

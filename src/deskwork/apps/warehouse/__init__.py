@@ -1,0 +1,3 @@
+from deskwork.apps.warehouse.tables import app
+
+__all__ = ["app"]

@@ -1,0 +1,3 @@
+from deskwork.apps.web.tables import app
+
+__all__ = ["app"]
