@@ -1,4 +1,4 @@
-"""A fork of the real world in which a test calls tools as different people."""
+"""A fork of the real world in which a test calls tools as different people, who are all signed in."""
 
 from deskwork.apps import APPS, base_world, people
 from deskwork.world.workspace import Workspace
@@ -10,6 +10,7 @@ TOOLS = {tool.name: tool for app in APPS.values() for tool in app.tools}
 class Office:
     def __init__(self, folder, lang="en"):
         self.world = World(base_world(lang).state)
+        self.world.db.all("UPDATE profile_accounts SET is_signed_in = true")
         self.workspace = Workspace(folder)
 
     @property

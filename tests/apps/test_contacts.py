@@ -51,7 +51,7 @@ def test_a_contact_is_one_row_and_is_found_by_each_filter(office, ann):
     add(office, ann, "Yan Zebra", birthday="1990-03-02", labels=["zoo", "ZOO"], favourite=True)
     assert names(office, ann, label="ZOO") == ["Yan Zebra", "Zed Zebra"]
     assert names(office, ann, query="zebra", favourite=True) == ["Yan Zebra"]
-    for filters in ({"query": "okapi"}, {"phone": "7946 00 18"}, {"birthday_month": 2}):
+    for filters in ({"query": "okapi"}, {"phone": "7946 00 18"}, {"birthday_month": 2, "label": "zoo"}):
         assert names(office, ann, **filters) == ["Zed Zebra"]
     assert office.call(ann, "contacts_list_labels")[-1] == {"name": "Zoo", "contacts": 2}
 

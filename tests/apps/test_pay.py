@@ -131,10 +131,13 @@ def test_one_reminder_a_day(office, trio):
 
 def test_a_card_moves_money_until_it_expires(office, trio):
     ann, bob, _ = trio
-    card = office.call(ann, "pay_add_card", number="4000 0000 0000 0042", expiry_month=6, expiry_year=2026)
+    card = office.call(
+        ann, "profile_add_card", number="4000 0000 0000 0042", expiry_month=6, expiry_year=2026
+    )
     office.call(ann, "pay_top_up", card_id=card["id"], amount=50)
     office.call(ann, "pay_withdraw", card_id=card["id"], amount=20)
     assert balances(office, ann) == [130]
+    assert office.call(ann, "profile_list_cards")[-1]["available"] == card["available"] - 30
     assert office.call(ann, "pay_list_card_transfers", kind="withdrawal")["items"][0]["last_four"] == "0042"
     with pytest.raises(ToolError, match="at most"):
         office.call(ann, "pay_withdraw", card_id=card["id"], amount=131)
@@ -143,16 +146,6 @@ def test_a_card_moves_money_until_it_expires(office, trio):
     office.wait(timedelta(days=21))
     with pytest.raises(ToolError, match="declined"):
         office.call(ann, "pay_top_up", card_id=card["id"], amount=1)
-    office.call(ann, "pay_remove_card", card_id=card["id"])
-    assert card not in office.call(ann, "pay_list_cards")
-
-
-def test_a_bad_expired_or_repeated_card_is_refused(office, trio):
-    card = {"number": "4000000000000042", "expiry_month": 5, "expiry_year": 2030}
-    office.call(trio[0], "pay_add_card", **card)
-    for change, why in [({}, "already"), ({"number": "42"}, "digits"), ({"expiry_year": 2026}, "expired")]:
-        with pytest.raises(ToolError, match=why):
-            office.call(trio[0], "pay_add_card", **card | change)
 
 
 @pytest.mark.parametrize("office", ["en", "ru", "zh"], indirect=True)

@@ -39,3 +39,13 @@ def address_books(ctx: Context) -> None:
             add_person(
                 ctx.as_user(owner.email), person, notes=note, labels=labels, favourite=draws.chance(0.15)
             )
+        for person, tie in people.circle(ctx, owner.email).items():
+            add_person(
+                ctx.as_user(owner.email),
+                person,
+                address=words("address", who=person),
+                birthday=str(person.birthday),
+                notes=words(f"ties.{tie}.note", who=person),
+                labels=[words(f"ties.{tie}.label")],
+                favourite=tie in ("partner", "mother"),
+            )

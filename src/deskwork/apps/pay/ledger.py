@@ -6,8 +6,7 @@ from pathlib import Path
 from deskwork.apps import mail, people
 from deskwork.apps.pay.tables import payments
 from deskwork.language.phrases import Phrasebook
-from deskwork.world import Context, Row, ToolError
-from deskwork.world.tables import Query
+from deskwork.world import Context, Query, Row, ToolError
 
 WORDS = Phrasebook(Path(__file__).with_name("words.toml"))
 

@@ -1,6 +1,7 @@
+from deskwork.apps import profile
 from deskwork.world import App, Table
 
-app = App("pay", "Your personal wallet: send and request money between people.")
+app = App("pay", "Your personal wallet: send and request money between people.", login=profile.require_login)
 
 wallets = app.table(
     Table(
@@ -76,22 +77,6 @@ payments = app.table(
         moves_money=True,
         reaches_others=lambda row: True,
         money=["amount", "refunded"],
-    )
-)
-
-cards = app.table(
-    Table(
-        "pay_cards",
-        "card",
-        """
-        id INT PRIMARY KEY,
-        owner TEXT NOT NULL REFERENCES people_directory,
-        label TEXT NOT NULL,
-        last_four TEXT NOT NULL,
-        expiry_month INTEGER NOT NULL,
-        expiry_year INTEGER NOT NULL
-        """,
-        indexes=["owner"],
     )
 )
 

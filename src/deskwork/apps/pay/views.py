@@ -43,14 +43,6 @@ class Request(BaseModel):
     reminded_at: datetime | None
 
 
-class Card(BaseModel):
-    id: int
-    label: str
-    last_four: str
-    expiry_month: int
-    expiry_year: int
-
-
 class CardTransfer(BaseModel):
     id: int
     time: datetime

@@ -3,17 +3,23 @@
 from deskwork.apps.people import history as history
 from deskwork.apps.people.lookup import (
     Person,
+    Tie,
     by_email,
+    circle,
     company_domain,
     company_name,
     employees,
     everyone,
     find,
+    office_address,
     outsiders,
+    private_people,
 )
-from deskwork.apps.people.tables import app, departments, directory, offices
+from deskwork.apps.people.names import Stranger, strangers
+from deskwork.apps.people.tables import app, departments, directory, offices, ties
 
 __all__ = [
-    "Person", "app", "by_email", "company_domain", "company_name", "departments", "directory", "employees",
-    "everyone", "find", "offices", "outsiders",
+    "Person", "Stranger", "Tie", "app", "by_email", "circle", "company_domain", "company_name", "departments",
+    "directory", "employees", "everyone", "find", "office_address", "offices", "outsiders", "private_people",
+    "strangers", "ties",
 ]  # fmt: skip

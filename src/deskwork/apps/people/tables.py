@@ -22,13 +22,31 @@ directory = app.table(
         family TEXT NOT NULL,
         female BOOLEAN NOT NULL,
         phone TEXT NOT NULL,
-        organisation TEXT NOT NULL,
+        organisation TEXT NOT NULL,  -- empty for a private person
         title TEXT NOT NULL,
         department TEXT REFERENCES people_departments,  -- null outside the company
         office TEXT REFERENCES people_offices,
-        manager TEXT
+        manager TEXT,
+        birthday DATE,
+        street TEXT NOT NULL DEFAULT '',  -- at home
+        city TEXT NOT NULL DEFAULT '',
+        postcode TEXT NOT NULL DEFAULT ''
         """,
         indexes=["department", "manager"],
         search=["name", "email", "title", "organisation"],
+    )
+)
+
+ties = app.table(
+    Table(
+        "people_ties",
+        "tie",
+        """
+        id INT PRIMARY KEY,
+        person TEXT NOT NULL REFERENCES people_directory,  -- an employee
+        other TEXT NOT NULL REFERENCES people_directory,
+        tie TEXT NOT NULL  -- what the other is to them
+        """,
+        indexes=["person"],
     )
 )
