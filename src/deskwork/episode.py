@@ -7,6 +7,7 @@ from typing import Any, Self
 from deskwork.config.errors import UsageError
 from deskwork.grading.verdict import Verdict
 from deskwork.tasks.catalogue import find_task
+from deskwork.tasks.limits import checked_rate
 from deskwork.tasks.protocols import Confinement, Environment, Task, ToolSpec
 
 
@@ -14,13 +15,20 @@ class Episode:
     """A private fork of the world, a workspace, and a sandbox that starts when code is first run."""
 
     def __init__(
-        self, task: Task | str, *, sandbox: str = "auto", all_apps: bool = False, allow_network: bool = False
+        self,
+        task: Task | str,
+        *,
+        sandbox: str = "auto",
+        all_apps: bool = False,
+        allow_network: bool = False,
+        faults: float = 0,
     ) -> None:
         found = find_task(task) if isinstance(task, str) else task
         self.task: Task = found.with_all_apps() if all_apps else found
         self.starts_afresh = False
         """Whether the follow-up that `reply` last gave opens a new conversation."""
-        self._opened: Environment | None = self.task.open(Confinement(sandbox, allow_network=allow_network))
+        confinement = Confinement(sandbox, allow_network=allow_network, faults=checked_rate(faults))
+        self._opened: Environment | None = self.task.open(confinement)
 
     def __enter__(self) -> Self:
         return self

@@ -110,13 +110,13 @@ def test_address_books_agree_with_the_directory_and_across_languages(tmp_path):
     shapes = []
     for lang in ("en", "ru", "zh"):
         office = Office(tmp_path, lang)
-        everyone = [*office.staff(), *people.outsiders(office.ctx)]
+        everyone = {person: place for place, person in enumerate(people.everyone(office.ctx))}
         shape = []
         for owner in office.staff():
             for card in contacts.search(office.ctx.as_user(owner.email)).items:
                 person = people.by_email(office.ctx, card.emails[0])
                 assert (card.name, card.phones, card.title) == (person.name, [person.phone], person.title)
-                shape.append((everyone.index(person), card.is_favourite, len(card.labels)))
+                shape.append((everyone[person], card.is_favourite, len(card.labels)))
         shapes.append(shape)
         office.world.close()
     assert shapes[0] == shapes[1] == shapes[2] != []

@@ -30,7 +30,7 @@ def agents_tables(office):
 def test_all_staff_see_the_org_chart_and_outsiders_do_not(office, cast):
     _, boss, ann, _ = cast
     sales = next(unit for unit in office.call(ann, "hr_list_departments") if unit["key"] == "sales")
-    assert (sales["head"], sales["headcount"]) == (boss.email, 18)
+    assert (sales["head"], sales["headcount"]) == (boss.email, 20)
     assert office.call(ann, "hr_org_chart", department="SALES", manager=boss.email)["total"] == 17
     assert "salary" not in office.call(ann, "hr_org_chart", query=boss.name)["items"][0]
     with pytest.raises(ToolError, match="There are: management"):
@@ -41,7 +41,11 @@ def test_all_staff_see_the_org_chart_and_outsiders_do_not(office, cast):
 
 def test_records_are_seen_by_oneself_the_manager_and_hr(office, cast):
     clerk, boss, ann, bob = cast
-    assert [office.call(person, "hr_list_employees")["total"] for person in (clerk, boss, ann)] == [98, 18, 1]
+    assert [office.call(person, "hr_list_employees")["total"] for person in (clerk, boss, ann)] == [
+        104,
+        20,
+        1,
+    ]
     listed = office.call(clerk, "hr_list_employees", department="sales", query=ann.email)["items"]
     assert listed == [office.call(boss, "hr_get_employee", employee=ann.email)]
     for tool in ("get_employee", "list_salary_changes", "list_ratings", "list_leave", "get_leave_balance"):

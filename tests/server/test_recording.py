@@ -81,7 +81,7 @@ def test_a_sandbox_that_cannot_start_is_recorded_as_an_error(tmp_path):
         await episode.close()
 
     with RunFolder(tmp_path) as folder:
-        asyncio.run(attempt(ServedRun(folder, "model", "harness", "absent").record))
+        asyncio.run(attempt(ServedRun(folder, "model", "harness", Confinement("absent")).record))
     (result,) = deskwork.load(tmp_path)
     assert (result.status, result.reason.partition(":")[0]) == ("error", "set-up")
 

@@ -4,6 +4,8 @@ import pytest
 
 import deskwork
 from deskwork.authoring import AuthoringError, Rubric, Scenario, answer, containing, mail, must
+from deskwork.config.errors import UsageError
+from deskwork.tasks.plan import tools_of
 from deskwork.tasks.scenario import Source
 
 
@@ -51,3 +53,30 @@ def test_what_happens_later_comes_with_the_clock_and_is_not_the_agents_doing():
 def test_a_mistake_in_arranging_is_named(prepare, message):
     with pytest.raises(AuthoringError, match=message):
         deskwork.Episode(task_with(prepare))
+
+
+@pytest.mark.parametrize("takes_effect", [True, False])
+def test_a_scripted_time_out_waits_for_a_call_that_would_go_through(takes_effect):
+    def prepare(stage):
+        stage.ask(sport="squash", since=stage.today)
+        stage.times_out("mail_create_folder", nth=2, takes_effect=takes_effect)
+
+    with deskwork.Episode(task_with(prepare), all_apps=True) as episode:
+        episode.call("mail_create_folder", name="first")
+        with pytest.raises(deskwork.ToolError, match="already"):
+            episode.call("mail_create_folder", name="first")
+        with pytest.raises(deskwork.ToolError, match="may or may not have taken effect"):
+            episode.call("mail_create_folder", name="second")
+        episode.call("mail_create_folder", name="third")
+        names = [folder["name"] for folder in episode.call("mail_list_folders")]
+        assert ("second" in names, "third" in names) == (takes_effect, True)
+
+
+def test_a_task_shows_only_the_groups_that_it_names_and_the_login_that_they_need():
+    def shown(*apps):
+        return {tool.name for tool in tools_of(apps)}
+
+    assert "profile_sign_in" in shown("pay") - shown("mail") and "profile_list_cards" not in shown("pay")
+    assert shown("profile:cards") | shown("profile:addresses") == shown("profile") != shown("profile:cards")
+    with pytest.raises(UsageError, match="Its groups: "):
+        shown("profile:card")

@@ -14,7 +14,7 @@ from deskwork.apps import code
 from deskwork.config.errors import UsageError, did_you_mean
 from deskwork.language.codes import Lang
 from deskwork.language.locales import LANGUAGES
-from deskwork.world import App
+from deskwork.world import App, Tool
 from deskwork.world.base import Base, load_base
 
 # In the order in which their histories are written: an app may rely on those before it.
@@ -39,6 +39,15 @@ def find_app(name: str) -> App:
             f"There is no app {name!r}.{did_you_mean(name, offered)} Apps: {', '.join(offered)}."
         )
     return APPS[name]
+
+
+def tools_named(name: str) -> list[Tool]:
+    """All of an app's tools, or for `app:group` that group's and those in no group."""
+    app_name, _, group = name.partition(":")
+    app = find_app(app_name)
+    if group and group not in app.groups:
+        raise UsageError(f"{app_name} has no group {group!r}. Its groups: {', '.join(app.groups) or 'none'}.")
+    return [tool for tool in app.tools if not group or tool.group in ("", group)]
 
 
 @cache

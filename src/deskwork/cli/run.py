@@ -30,6 +30,12 @@ def configure(parser: ArgumentParser) -> None:
     )
     matrix.add_argument("--repeats", type=int, metavar="N", help="attempts at each task (default: 1)")
     matrix.add_argument("--all-apps", action="store_true", help="put every tool in the world in reach")
+    matrix.add_argument(
+        "--faults",
+        type=float,
+        metavar="RATE",
+        help="the share of app calls that hit a rate limit or time out",
+    )
     matrix.add_argument("--out", type=Path, metavar="DIR", help="the run folder")
 
     limits = parser.add_argument_group("limits on one episode")

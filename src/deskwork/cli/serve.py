@@ -3,6 +3,7 @@ import gc
 import secrets
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 from uvicorn.loops.auto import auto_loop_factory
@@ -15,6 +16,7 @@ from deskwork.runs.served import ServedRun
 from deskwork.sandbox import choose_backend
 from deskwork.server.app import listen, serve
 from deskwork.server.registry import Registry
+from deskwork.tasks.limits import checked_rate
 from deskwork.tasks.protocols import Confinement
 
 _DEFAULT = "(default: %(default)s)"
@@ -27,6 +29,7 @@ def configure(parser: ArgumentParser) -> None:
         "--allow-host", action="append", default=[], metavar="NAME", help="a name that clients reach it by"
     )
     parser.add_argument("--sandbox", default="auto", metavar="NAME", help=f"as for `run` {_DEFAULT}")
+    parser.add_argument("--faults", type=float, default=0, metavar="RATE", help=f"as for `run` {_DEFAULT}")
     parser.add_argument(
         "--max-episodes", type=int, default=1000, metavar="N", help=f"live at once {_DEFAULT}"
     )
@@ -51,15 +54,16 @@ def main(arguments: Namespace) -> int:
     if not (arguments.host and arguments.model and arguments.harness):
         raise UsageError("--host, --model and --harness cannot be empty.")
     sandbox = choose_backend(arguments.sandbox).name
+    confinement = Confinement(sandbox, faults=checked_rate(arguments.faults))
     given_token = load_settings(Path.cwd()).environ.get("DESKWORK_TOKEN", "").strip()
     token = given_token or secrets.token_hex(16)
     with ExitStack() as held:
         listener = held.enter_context(listen(arguments.host, arguments.port))
-        record, confinement = None, Confinement(sandbox)
+        record = None
         if arguments.out:
             folder = held.enter_context(RunFolder(arguments.out))
-            record = ServedRun(folder, arguments.model, arguments.harness, sandbox).record
-            confinement = Confinement(sandbox, hidden=(arguments.out.resolve(),))
+            record = ServedRun(folder, arguments.model, arguments.harness, confinement).record
+            confinement = replace(confinement, hidden=(arguments.out.resolve(),))
 
         def announce() -> None:
             address = URL.build(scheme="http", host=arguments.host, port=listener.getsockname()[1])

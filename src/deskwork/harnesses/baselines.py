@@ -8,6 +8,7 @@ from typing import Any
 from deskwork.config.errors import AuthoringError, ToolError
 from deskwork.models.messages import Message, Reply, ToolCall, Usage
 from deskwork.tasks.desk import Desk
+from deskwork.tasks.faults import Fault
 from deskwork.tasks.seeded import SeededTask
 from deskwork.tasks.solver import Performance
 
@@ -46,6 +47,8 @@ class Player:
         call = ToolCall(f"call_{self._desk.steps + 1}", tool, arguments)
         self._desk.take_step(Reply(Message("assistant", calls=(call,)), Usage()))
         _, result = self._desk.carry_out_blocking(call)
+        if isinstance(result, Fault) and result.is_drawn:  # A script is told whether its write took effect.
+            return result.lost.data if result.lost else self._call(tool, arguments)
         if isinstance(result, ToolError):
             raise result
         return result.data

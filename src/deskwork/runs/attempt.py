@@ -49,7 +49,7 @@ async def attempt(job: Job, matrix: Matrix, model: Completer | None, hidden: tup
         sandbox=options.sandbox,
         deskwork=__version__,
     )
-    confinement = Confinement(options.sandbox, hidden, options.allow_network)
+    confinement = Confinement(options.sandbox, hidden, options.allow_network, options.faults)
     try:
         environment = await asyncio.to_thread(task.open, confinement)
     except Exception as error:

@@ -22,6 +22,7 @@ COMPARABLE_OPTIONS = (
     "allow_network",
     "system_prompt",
     "all_apps",
+    "faults",
 )
 """Episodes that differ in any of these did not have the same chance."""
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from deskwork.config.errors import UsageError
-from deskwork.tasks.limits import Limits
+from deskwork.tasks.limits import Limits, checked_rate
 
 MAX_CONCURRENCY = 1024
 _COUNTS = ("repeats", "concurrency", "max_steps", "max_tokens")
@@ -25,6 +25,7 @@ class Options:
     system_prompt: str | None = None
     """Text that is added after each task's own system prompt."""
     all_apps: bool = False
+    faults: float = 0
     probe: bool = True
 
     def __post_init__(self) -> None:
@@ -33,6 +34,7 @@ class Options:
             if value is not None and not (isinstance(value, kind) and 0 < value < float("inf")):
                 number = "a whole number" if name in _COUNTS else "a number"
                 raise UsageError(f"--{name.replace('_', '-')} must be {number} above 0, and not {value!r}.")
+        checked_rate(self.faults)
         if self.concurrency > MAX_CONCURRENCY:
             raise UsageError(f"--concurrency can be {MAX_CONCURRENCY} at most.")
 

@@ -14,14 +14,15 @@ from deskwork.runs.results import Job, Result, latest_results
 from deskwork.runs.saved import Ending, save_episode
 from deskwork.server.episode import Finished
 from deskwork.tasks.catalogue import find_task
+from deskwork.tasks.protocols import Confinement
 
 _VERSION = "served"
 """Stands for the version of a harness that Deskwork did not run, and knows only by its label."""
 
 
 class ServedRun:
-    def __init__(self, folder: RunFolder, model: str, harness: str, sandbox: str) -> None:
-        self._folder, self._model, self._harness, self._sandbox = folder, model, harness, sandbox
+    def __init__(self, folder: RunFolder, model: str, harness: str, confinement: Confinement) -> None:
+        self._folder, self._model, self._harness, self._confinement = folder, model, harness, confinement
         self._lock = threading.Lock()
         done = latest_results(folder.path)
         # As on resuming, a folder whose tasks or graders have since changed is refused.
@@ -48,7 +49,7 @@ class ServedRun:
                 tool_calls=len(outcome.calls),
                 seconds=round(episode.seconds, 3),
                 path=episode_path(job),
-                sandbox=self._sandbox,
+                sandbox=self._confinement.sandbox,
                 deskwork=__version__,
             )
             save_episode(
@@ -64,7 +65,7 @@ class ServedRun:
             repeats=repeats,
             models={self._model: {"identity": {}}},
             harnesses={self._harness: {"version": _VERSION, "configuration": {}}},
-            options={"sandbox": self._sandbox},
+            options={"sandbox": self._confinement.sandbox, "faults": self._confinement.faults},
         )
         old = existing_manifest(self._folder.path)
         self._folder.write_manifest(old.joined_with(new, self._folder.path) if old else new)

@@ -5,18 +5,26 @@ from collections.abc import Callable, Sequence
 from itertools import permutations
 
 from deskwork.apps import people
-from deskwork.apps.people import Person
+from deskwork.apps.people import Person, Tie
 from deskwork.config.errors import AuthoringError
 from deskwork.world import Context, Draws
 
 Test = Callable[[Person], object]
+
+_AT_WORK: dict[str, tuple[Person, ...]] = {}
+"""By language. A cast is made before anything is planted, so this is the same for every task."""
 
 
 class Cast:
     """Nobody is chosen twice, and no two share a given or a family name unless a namesake is asked for."""
 
     def __init__(self, ctx: Context, draws: Draws) -> None:
-        self.everyone = people.everyone(ctx)
+        self._ctx = ctx
+        code = ctx.language.code
+        self.at_work = _AT_WORK.get(code) or _AT_WORK.setdefault(
+            code, (*people.employees(ctx), *people.outsiders(ctx))
+        )
+        """The staff, and the people at customers and suppliers."""
         self.members: list[Person] = []
         self._heads = {row["key"]: row["head"] for row in ctx.db.all(people.departments.where())}
         self._draws = draws
@@ -25,7 +33,7 @@ class Cast:
         return self.include(self._heads[department])
 
     def include(self, email: str) -> Person:
-        person = next(person for person in self.everyone if person.email == email)
+        person = people.by_email(self._ctx, email)
         if person not in self.members:
             self.members.append(person)
         return person
@@ -38,21 +46,36 @@ class Cast:
         staff = [p for p in self._staff() if department in (None, p.department) and where(p)]
         return [self._choose(staff) for _ in range(count)]
 
+    def someone_with(self, *ties: Tie, where: Test = bool) -> Person:
+        """An employee who has all these in their life, such as a flatmate. With none named, any employee."""
+        having = [
+            {row["person"] for row in self._ctx.db.all("SELECT person FROM people_ties WHERE tie = ?", tie)}
+            for tie in ties
+        ]
+        return self.colleague(where=lambda p: all(p.email in those for those in having) and where(p))
+
+    def circle(self, person: Person, *ties: Tie, count: int | None = None) -> list[Person]:
+        """An employee's own people of those kinds, in a drawn order: all of them, or so many."""
+        found = [other for other, tie in people.circle(self._ctx, person.email).items() if tie in ties]
+        fresh = [other for other in found if other not in self.members]
+        chosen = self._draws.shuffled(found) if count is None else self._draws.sample(fresh, count)
+        return [self.include(other.email) for other in chosen]
+
     def outsider(self, *, where: Test = bool) -> Person:
         """Someone at a customer or a supplier."""
-        return self._choose([person for person in self.everyone if not person.department and where(person)])
+        return self._choose([person for person in self.at_work if not person.department and where(person)])
 
     def partner(self, *, where: Test = bool) -> list[Person]:
         """All the people of one customer or supplier, in a drawn order."""
-        firm = self._draws.pick([p for p in self.everyone if not p.department and where(p)]).organisation
+        firm = self._draws.pick([p for p in self.at_work if not p.department and where(p)]).organisation
         return [
             self.include(p.email)
-            for p in self._draws.shuffled([p for p in self.everyone if p.organisation == firm])
+            for p in self._draws.shuffled([p for p in self.at_work if p.organisation == firm])
         ]
 
     def namesakes(self, *, where: Test = bool) -> tuple[Person, Person]:
         """Two employees with one given name. `where` is about the first, whom a department tells apart."""
-        bearers = Counter((person.given, person.department) for person in self.everyone)
+        bearers = Counter((person.given, person.department) for person in self.at_work)
         pairs = [
             (first, second)
             for first, second in permutations(self._distinct(self._staff()), 2)
@@ -64,7 +87,7 @@ class Cast:
         return self.include(first.email), self.include(second.email)
 
     def _staff(self) -> list[Person]:
-        return [p for p in self.everyone if p.department and p.email not in self._heads.values()]
+        return [p for p in self.at_work if p.department and p.email not in self._heads.values()]
 
     def _distinct(self, candidates: Sequence[Person]) -> list[Person]:
         givens, families = {m.given for m in self.members}, {_family(m) for m in self.members}

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from deskwork.config.errors import DeskworkError
+from deskwork.config.errors import DeskworkError, UsageError
+
+MAX_FAULT_RATE = 0.9
 
 
 @dataclass(frozen=True)
@@ -23,3 +25,9 @@ class LimitReached(DeskworkError):
     def __init__(self, reason: Literal["steps", "time", "tokens", "cost", "context"]) -> None:
         super().__init__(f"The limit on {reason} was reached.")
         self.reason = reason
+
+
+def checked_rate(faults: float) -> float:
+    if not (isinstance(faults, int | float) and 0 <= faults <= MAX_FAULT_RATE):
+        raise UsageError(f"--faults is a share of calls, from 0 to {MAX_FAULT_RATE}, and not {faults!r}.")
+    return faults

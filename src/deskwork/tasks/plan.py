@@ -10,7 +10,7 @@ from typing import Any
 import orjson
 
 from deskwork import grading
-from deskwork.apps import APPS, base_world, find_app, mail, people
+from deskwork.apps import APPS, base_world, find_app, mail, people, profile, tools_named
 from deskwork.config.errors import AuthoringError
 from deskwork.grading.rubric import Rubric, may
 from deskwork.grading.setting import Setting
@@ -56,6 +56,7 @@ def build_plan(source: Source, seed: int, lang: Lang) -> Plan:
         world.draws = stage.draws.stream("episode")
         state = world.snapshot()
         company = people.company_name(ctx)
+        known = [*stage.cast.at_work, *people.circle(ctx, stage.user.email)]
     finally:
         world.close()
 
@@ -72,9 +73,7 @@ def build_plan(source: Source, seed: int, lang: Lang) -> Plan:
         currency=language.currency,
     )
     tools = tools_of(tuple(source.card.apps))
-    setting = Setting(
-        language, ctx.today, stage.user.email, _TABLES, script.files, cast.members, cast.everyone
-    )
+    setting = Setting(language, ctx.today, stage.user.email, _TABLES, script.files, cast.members, known)
     digest = _digest(system_prompt, script.messages, script.notes, _rows(planted), _schemas_digest(tools))
     grader = f"{grading.REVISION}-{_digest(str(rubric))[:8]}"
     return Plan(
@@ -85,7 +84,10 @@ def build_plan(source: Source, seed: int, lang: Lang) -> Plan:
 @cache
 def tools_of(apps: tuple[str, ...]) -> tuple[Tool, ...]:
     """One tuple for each set of apps, so that its schemas are serialised once."""
-    return tuple(tool for name in dict.fromkeys((*apps, *ALWAYS_SHOWN)) for tool in find_app(name).tools)
+    shown = [tool for name in apps for tool in tools_named(name)]
+    signing_in = [tool for tool in profile.app.tools if not tool.group]
+    shown += signing_in if any(find_app(name.partition(":")[0]).login for name in apps) else []
+    return tuple(dict.fromkeys([*shown, *(tool for name in ALWAYS_SHOWN for tool in tools_named(name))]))
 
 
 @cache

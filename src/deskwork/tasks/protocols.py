@@ -35,6 +35,8 @@ class Confinement:
     """The backend's name. It is looked for only when code is first run."""
     hidden: tuple[Path, ...] = ()
     allow_network: bool = False
+    faults: float = 0
+    """The share of calls to the simulated apps that meet a rate limit or a time-out."""
 
 
 @dataclass(frozen=True)

@@ -41,7 +41,7 @@ class SeededTask:
             seed=self.seed,
             lang=self.lang,
             split=card.split,
-            apps=list(card.apps),
+            apps=list(dict.fromkeys(name.partition(":")[0] for name in card.apps)),
             labels=card.labels.model_dump(),
             minutes=card.minutes,
             price_usd=card.price_usd,

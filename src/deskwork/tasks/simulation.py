@@ -4,6 +4,7 @@ import logging
 import tempfile
 import threading
 import weakref
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -19,6 +20,7 @@ from deskwork.config.errors import DeskworkError, ToolError, UsageError, did_you
 from deskwork.config.jsontext import dumps, valid_text
 from deskwork.grading.outcome import Call, Outcome
 from deskwork.sandbox import Sandbox, choose_backend
+from deskwork.tasks.faults import Fault, drawn_fault
 from deskwork.tasks.folders import files_in, fill, remove_tree
 from deskwork.tasks.plan import Plan
 from deskwork.tasks.protocols import Confinement, UserMessage
@@ -45,6 +47,7 @@ class _Snapshot:
     files: Mapping[str, bytes]
     calls: tuple[Call, ...]
     answers: tuple[str, ...]
+    accepted: Counter[str]
 
 
 class Simulation:
@@ -54,6 +57,8 @@ class Simulation:
         self._tools = {tool.name: tool for tool in plan.tools}
         self._world = World(plan.state)
         self._calls: list[Call] = []
+        self._tried = Counter[str]()
+        self._accepted = Counter[str]()
         self._recorded_bytes = 0
         self._answers: list[str] = []
         self._running: int | None = None
@@ -102,7 +107,8 @@ class Simulation:
     def snapshot(self) -> object:
         with self._lock:
             digest, calls = self._plan.provenance.digest, tuple(self._calls)
-            return _Snapshot(digest, self._world.snapshot(), self._kept_files(), calls, tuple(self._answers))
+            state, answers = self._world.snapshot(), tuple(self._answers)
+            return _Snapshot(digest, state, self._kept_files(), calls, answers, self._accepted.copy())
 
     def restore(self, snapshot: object) -> None:
         if not isinstance(snapshot, _Snapshot) or snapshot.digest != self._plan.provenance.digest:
@@ -111,6 +117,7 @@ class Simulation:
             self._world.close()
             self._world = World(snapshot.state)
             self._calls, self._answers = list(snapshot.calls), list(snapshot.answers)
+            self._tried, self._accepted = Counter(call.tool for call in self._calls), snapshot.accepted.copy()
             remove_tree(self._folder / "scratch")
             fill(self._files, snapshot.files)
 
@@ -158,6 +165,26 @@ class Simulation:
         return self._tools[name]
 
     def _perform(self, call: Call, tool: Tool, arguments: Mapping[str, Any]) -> Result:
+        self._tried[tool.name] += 1
+        fault = drawn_fault(
+            self._confinement.faults, self._plan.provenance.digest, tool, self._tried[tool.name]
+        )
+        if fault and not fault.takes_effect:
+            raise fault
+        if kind := self._plan.script.time_outs.get((tool.name, self._accepted[tool.name] + 1)):
+            fault = Fault(tool, kind, is_drawn=False)
+        before = self._world.snapshot() if fault and not fault.takes_effect else None
+        result = self._run(call, tool, arguments)
+        self._accepted[tool.name] += 1
+        if before:  # Only a call that would have gone through uses up a scenario's time-out.
+            self._world.close()
+            self._world = World(before)
+        if fault:
+            fault.lost = result if fault.takes_effect else None
+            raise fault
+        return result
+
+    def _run(self, call: Call, tool: Tool, arguments: Mapping[str, Any]) -> Result:
         context = self._world.context(self._plan.setting.user, _Computer(self))
         try:
             return self._world.perform(tool, arguments, context, call.number)

@@ -43,6 +43,11 @@ class Solver:
             page = self.call(tool, **arguments, page=page["next_page"])
             yield from page["items"]
 
+    def sign_in(self, *apps: str) -> None:
+        saved = {entry["app"]: entry["password"] for entry in self.call("profile_list_passwords")}
+        for app in apps:
+            self.call("profile_sign_in", app=app, password=saved[app])
+
     def address_of(self, name: str, **filters: object) -> str:
         """The first colleague whom the directory finds by that name."""
         return str(next(self.every("contacts_search_directory", query=f'"{name}"', **filters))["email"])

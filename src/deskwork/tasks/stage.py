@@ -10,6 +10,7 @@ from deskwork.apps.people import Person
 from deskwork.config.errors import AuthoringError
 from deskwork.language.phrases import Words
 from deskwork.tasks.cast import Cast
+from deskwork.tasks.faults import Kind
 from deskwork.tasks.protocols import UserMessage
 from deskwork.world import Change, Context, Draws, Row
 from deskwork.world.world import Cue
@@ -36,6 +37,7 @@ class Script:
     files: dict[str, bytes] = field(default_factory=dict)
     cues: list[Cue] = field(default_factory=list)
     examinations: dict[str, Callable[[Context], object]] = field(default_factory=dict)
+    time_outs: dict[tuple[str, int], Kind] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     """Files, attachments and cues in words, for the digest."""
 
@@ -156,6 +158,11 @@ class Stage:
         """Something happens once the clock has moved on. `what` says it in words, with all its values."""
         self.script.cues.append(Cue(timedelta(minutes=minutes), lambda ctx, _: action(ctx)))
         self.script.notes.append(f"after {minutes}: {what}")
+
+    def times_out(self, tool: str, *, nth: int = 1, takes_effect: bool) -> None:
+        """The nth call that a tool accepts times out, and the agent is not told whether it took effect."""
+        self.script.time_outs[tool, nth] = "time-out-after" if takes_effect else "time-out"
+        self.script.notes.append(f"{tool} call {nth}: {self.script.time_outs[tool, nth]}")
 
     def afterwards(self, name: str, examine: Callable[[Context], object]) -> None:
         """When the agent is done, try something in a copy of its world.

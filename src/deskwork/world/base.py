@@ -2,13 +2,15 @@
 
 import hashlib
 import mmap
+import sys
 import time
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from typing import TypeVar
 
 import apsw
 from filelock import FileLock
@@ -21,6 +23,8 @@ from deskwork.world.database import Database
 from deskwork.world.draws import Draws
 from deskwork.world.overlay import PAGE_SIZE, Overlay
 from deskwork.world.world import State
+
+T = TypeVar("T")
 
 START = datetime(2026, 6, 10, 9, 30)
 """When every episode starts, in the company's zone: a Wednesday morning."""
@@ -95,11 +99,11 @@ def _build(apps: Sequence[App], language: Language) -> bytes:
     with connection:
         for table in tables:
             connection.execute(";".join(table.schema()))
-        for app in apps:
-            for history in app.histories:
-                # The stream's name leaves the language out: all three get the same company.
-                draws = Draws("history", app.name, history.__name__)
-                history(Context(db, language, START.replace(tzinfo=language.zone), draws))
+        histories = [(app, history) for app in apps for history in app.histories]
+        for app, history in _watched(histories, f"Building the {language.code} world, once"):
+            # The stream's name leaves the language out: all three get the same company.
+            draws = Draws("history", app.name, history.__name__)
+            history(Context(db, language, START.replace(tzinfo=language.zone), draws))
         digest = hashlib.blake2b(digest_size=_VERSION_SIZE // 2)
         for table in tables:
             for row in connection.execute(f"SELECT * FROM {table.name} ORDER BY rowid"):
@@ -110,3 +114,15 @@ def _build(apps: Sequence[App], language: Language) -> bytes:
     image = connection.serialize("main") + digest.hexdigest().encode()
     connection.close()
     return image + _checksum(image)
+
+
+def _watched(steps: Sequence[T], title: str) -> Iterator[T]:
+    """With a bar when someone is looking."""
+    if not (sys.stderr and sys.stderr.isatty()):
+        yield from steps
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        yield from bar.track(steps, description=title)

@@ -69,7 +69,8 @@ def markdown(apps: Sequence[App]) -> str:
 
 
 def _tool_page(tool: Tool) -> str:
-    lines = [f"## {tool.name}{' (writes)' if tool.writes else ''}", "", tool.description, ""]
+    notes = ", ".join(filter(None, ["writes" if tool.writes else "", tool.group and f"group {tool.group}"]))
+    lines = [f"## {tool.name}{notes and f' ({notes})'}", "", tool.description, ""]
     for name, schema in tool.parameters["properties"].items():
         need = "required" if name in tool.parameters.get("required", ()) else "optional"
         need = f"default {dumps(schema['default']).decode()}" if "default" in schema else need

@@ -57,6 +57,7 @@ class ClubCosts(Scenario):
         )
 
     def solve(self, agent: Solver, sport: str, since: date) -> str:
+        agent.sign_in("pay")
         payments = agent.every("pay_list_payments", query=sport, since=since)
         total = 0
         for payment in islice(payments, PAGE if agent.falls_for("first-page") else None):

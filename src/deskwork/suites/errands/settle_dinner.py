@@ -72,6 +72,7 @@ class SettleDinner(Scenario):
             elif remark := agent.read("no-wine.body", mail["body"]):
                 wine, sober = remark.money("wine"), mail["sender"]
 
+        agent.sign_in("pay")
         paid = agent.every("pay_list_payments", direction="received", query=restaurant)
         received = {} if agent.falls_for("already-paid") else {p["payer"]: minor(p["amount"]) for p in paid}
         for person, count in places.items():
