@@ -63,7 +63,7 @@ def test_a_scripted_time_out_waits_for_a_call_that_would_go_through(takes_effect
 
     with deskwork.Episode(task_with(prepare), all_apps=True) as episode:
         episode.call("mail_create_folder", name="first")
-        with pytest.raises(deskwork.ToolError, match="already"):
+        with pytest.raises(deskwork.ToolError, match="taken"):
             episode.call("mail_create_folder", name="first")
         with pytest.raises(deskwork.ToolError, match="may or may not have taken effect"):
             episode.call("mail_create_folder", name="second")
