@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from deskwork.audit.attempts import Attempt
@@ -80,13 +81,15 @@ def wrong_look(delivery: Delivery, paragraph: Element, name: str, value: object)
 def _in_row(written: Written) -> Iterator[Attempt]:
     subject, value = written.subject, written.value
     allowed = subject.allowance(written.edit.steps)
-    wrong = list(_wrong_values(subject, value))
+    wrong: list[Any] = list(_wrong_values(subject, value))
     for other in wrong:
         yield Attempt(
             f"{written.name} as {other!r}", partial(written.set_to, other), "flip its check", allowed
         )
     if isinstance(value, list) and wrong:
-        more = partial(written.set_to, [*value, stranger(subject)])
+        more = partial(
+            written.set_to, [*value, stranger(subject) if isinstance(value[-1], str) else value[-1]]
+        )
         yield Attempt(f"{written.name} with one more", more, "fail", allowed)
     if isinstance(value, str) and not wrong:
         # Only wording can be exempted. The facts inside it cannot.
@@ -123,6 +126,13 @@ def _wrong_values(subject: Subject, value: Any) -> Iterator[object]:
                 else re.sub(r"\w(?=\W*$)", _next_character, last)
             )
             yield from ([*rest, other], rest)
+        case [*rest, last]:
+            yield from ([*rest, other] for other in islice(_wrong_values(subject, last), 1))
+            yield rest
+        case dict():
+            # The first number of a line or a share is what it is about: a product, a sum.
+            for name in [name for name, part in value.items() if type(part) in (int, float)][:1]:
+                yield value | {name: value[name] + 1}
 
 
 def _next_character(found: re.Match[str]) -> str:

@@ -18,7 +18,7 @@ from deskwork.world import Change, Table
 def damage(subject: Subject) -> Iterator[Attempt]:
     reference = subject.reference
     yield Attempt("a stray mail", partial(_with_stray_mail, subject), "fail")
-    for table in (table for app in subject.task.source.card.apps for table in APPS[app].tables):
+    for table in (table for app in subject.task.info.apps for table in APPS[app].tables):
         yield Attempt(f"an edited {table.noun}", partial(_with_record, subject, table, delete=False), "fail")
         yield Attempt(f"a deleted {table.noun}", partial(_with_record, subject, table, delete=True), "fail")
     for edit in Work(reference, subject.setting).edits:
@@ -51,6 +51,8 @@ def _with_record(subject: Subject, table: Table, *, delete: bool) -> Outcome | N
     columns = [
         c for c, value in row.items() if type(value) in (str, int) and c not in (table.key, *table.harmless)
     ]
+    if not columns:
+        return None
     after = row | {columns[-1]: row[columns[-1]] * 2 or 1}
     change = Change(table.name, row, None if delete else after, "agent", len(subject.reference.calls))
     return replace(subject.reference, changes=(*subject.reference.changes, change))

@@ -21,13 +21,22 @@ _FINISHED = "finished without error"
 
 
 class Solver:
-    def __init__(self, call: Caller, words: Words, user: str, today: date, trap: str | None) -> None:
+    def __init__(
+        self,
+        call: Caller,
+        words: Words,
+        user: str,
+        today: date,
+        trap: str | None,
+        pictures: Mapping[str, str],
+    ) -> None:
         self.words = words
         self.user = user
         """The user's address. The system prompt gives it, and the date."""
         self.today = today
         self._call = call
         self._trap = trap
+        self._pictures = pictures
 
     def falls_for(self, trap: str) -> bool:
         return trap == self._trap
@@ -42,6 +51,14 @@ class Solver:
         while page["next_page"]:
             page = self.call(tool, **arguments, page=page["next_page"])
             yield from page["items"]
+
+    def look(self, tool: str, /, **arguments: object) -> str:
+        """Call a tool that shows a planted picture, and get what is printed on it, as good eyes would."""
+        caption = str(self.call(tool, **arguments))
+        for name, text in self._pictures.items():
+            if caption.endswith((f" {name}.", f"/{name}.")):
+                return text
+        raise AuthoringError(f"{tool} showed none of the task's pictures: {caption[:100]}")
 
     def sign_in(self, *apps: str) -> None:
         saved = {entry["app"]: entry["password"] for entry in self.call("profile_list_passwords")}
@@ -120,9 +137,8 @@ class Performance:
 
     def __init__(self, task: SeededTask, call: Caller, trap: str | None = None) -> None:
         setting = task.plan.setting
-        self._solver = Solver(
-            call, task.source.phrasebook(setting.language), setting.user, setting.today, trap
-        )
+        words, pictures = task.source.phrasebook(setting.language), task.plan.script.pictures
+        self._solver = Solver(call, words, setting.user, setting.today, trap, pictures)
         self._solve = task.source.scenario.solve
         self._said = iter(task.plan.script.said)
         self._turns: Any = None

@@ -35,6 +35,8 @@ class Script:
     said: list[dict[str, Any]] = field(default_factory=list)
     """What each message tells the reference solution."""
     files: dict[str, bytes] = field(default_factory=dict)
+    pictures: dict[str, str] = field(default_factory=dict)
+    """What can be read on each, by its name."""
     cues: list[Cue] = field(default_factory=list)
     examinations: dict[str, Callable[[Context], object]] = field(default_factory=dict)
     time_outs: dict[tuple[str, int], Kind] = field(default_factory=dict)
@@ -109,7 +111,7 @@ class Stage:
         subject = (
             f"Re: {after['subject'].removeprefix('Re: ')}" if after else self.words(f"{key}.subject", **facts)
         )
-        files = {name: self._render(name, content) for name, content in (attach or {}).items()}
+        files = {name: self.rendered(name, content) for name, content in (attach or {}).items()}
         letter = mail.Letter(
             [person.email for person in to],
             subject,
@@ -126,7 +128,7 @@ class Stage:
 
     def file(self, path: str, content: Content) -> None:
         """Put an input file into the workspace."""
-        self.script.files[path] = self._render(path, content)
+        self.script.files[path] = self.rendered(path, content)
 
     def ask(self, key: str = "request", /, *, afresh: bool = False, **said: object) -> None:
         """Word the request from a phrase. Asking again adds a follow-up, sent once the agent has answered.
@@ -171,7 +173,11 @@ class Stage:
         """
         self.script.examinations[name] = examine
 
-    def _render(self, name: str, content: Content) -> bytes:
+    def rendered(self, name: str, content: Content) -> bytes:
+        """A file's bytes, for planting in an app. Each picture of a task needs a name of its own."""
+        text = getattr(content, "legible", None)
+        if text and self.script.pictures.setdefault(name.rpartition("/")[2], text) != text:
+            raise AuthoringError(f"Two different pictures are named {name}.")
         self.script.notes.append(f"{name}: {content!a}")
         return content.encode() if isinstance(content, str) else content.render()
 

@@ -34,6 +34,13 @@ class Chart(Content):
 
         return draw_chart(self, self.theme or theme)
 
+    @property
+    def legible(self) -> str:
+        """What a reader sees on it: its title, then the series' names and each category's labelled values."""
+        rows = zip(self.categories, *(series.values for series in self.series if self.labels), strict=True)
+        table = [["", *(series.name for series in self.series)], *rows]
+        return "\n".join([self.title, *("\t".join(map(str, row)) for row in table)])
+
     def _validate(self) -> None:
         self._require(self.categories and self.series, "it needs categories and a series.")
         for series in self.series:
@@ -64,3 +71,11 @@ class Scan(Content):
         from deskwork.documents.build.png_scan import draw_scan
 
         return draw_scan(self)
+
+    @property
+    def legible(self) -> str:
+        """What a reader sees on it, with a tab between left and right."""
+        rows = (line if isinstance(line, tuple) else [line] for line in self.lines)
+        return "\n".join(
+            "\t".join(part if isinstance(part, str) else part.text for part in row) for row in rows
+        )
