@@ -85,21 +85,27 @@ class Cart(BaseModel):
     subtotal: Money
 
 
-class Quote(BaseModel):
-    lines: list[Purchase]
+class Bill(BaseModel):
     subtotal: Money
     promo_code: str | None
     discount: Money
     speed: Speed
     delivery_fee: Money
     total: Money
+
+
+class Quote(Bill):
+    lines: list[Purchase]
     deliver_at: datetime
 
 
-class OrderSummary(BaseModel):
+class Progress(BaseModel):
     id: int
     time: datetime
     status: OrderStatus
+
+
+class OrderSummary(Progress):
     lines: list[Purchase]
     total: Money
 
@@ -110,17 +116,8 @@ class OrderLine(Purchase):
     return_until: date | None
 
 
-class Order(BaseModel):
-    id: int
-    time: datetime
-    status: OrderStatus
+class Order(Bill, Progress):
     lines: list[OrderLine]
-    subtotal: Money
-    promo_code: str | None
-    discount: Money
-    speed: Speed
-    delivery_fee: Money
-    total: Money
     card_id: int
     last_four: str
     address_id: int

@@ -4,7 +4,8 @@ from pathlib import PurePosixPath
 
 from deskwork.apps import files, mail
 from deskwork.apps.split.ledger import log
-from deskwork.apps.split.spending import expense_entry, expense_view, live_expense, seen_expense
+from deskwork.apps.split.reading import expense_view, live_expense, seen_expense
+from deskwork.apps.split.spending import expense_entry
 from deskwork.apps.split.tables import app, expenses, receipts
 from deskwork.apps.split.views import Expense
 from deskwork.world import Context, Id, Line, Result, Row, ToolError

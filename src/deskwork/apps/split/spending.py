@@ -1,4 +1,4 @@
-"""Tools for expenses. Anyone who sees an expense may change it, and the activity shows who did."""
+"""Tools that write expenses. Anyone who sees an expense may change it, and the activity shows who did."""
 
 from collections.abc import Mapping, Sequence
 from datetime import date
@@ -15,10 +15,10 @@ from deskwork.apps.split.ledger import (
     log,
     own_group,
     require_party,
-    visible,
 )
+from deskwork.apps.split.reading import expense_view, live_expense, seen_expense
 from deskwork.apps.split.tables import app, comments, expenses
-from deskwork.apps.split.views import Action, Category, Comment, Expense, ExpenseSummary, Sharer, Split
+from deskwork.apps.split.views import Action, Category, Comment, Expense, Sharer, Split
 from deskwork.world import (
     Amount,
     Context,
@@ -26,59 +26,12 @@ from deskwork.world import (
     Email,
     Id,
     Line,
-    Page,
-    PageNumber,
-    PageSize,
     Row,
     ToolError,
     given,
 )
 
 Among = Annotated[list[Sharer], Field(min_length=1, max_length=MAX_PEOPLE)]
-
-
-@app.tool(group="expenses")
-def list_expenses(
-    ctx: Context,
-    group_id: Id | None = None,
-    query: Line | None = None,
-    person: Email | None = None,
-    paid_by: Email | None = None,
-    category: Category | None = None,
-    since: Day | None = None,
-    until: Day | None = None,
-    deleted: bool = False,
-    page: PageNumber = 1,
-    page_size: PageSize = 20,
-) -> Page[ExpenseSummary]:
-    """List the expenses in your groups and those that you share outside them, newest first.
-
-    Args:
-        query: Words that must all occur in the description.
-        person: Someone who paid or has a part.
-        since: The first day to include.
-        until: The last day to include.
-        deleted: List the deleted ones instead.
-    """
-    found = (
-        visible(ctx, expenses, group_id)
-        .where("is_deleted = ?", deleted)
-        .matching(query)
-        .where_given("paid_by = ? OR instr(parts, json_quote(?))", person)
-        .where_given("paid_by = ?", paid_by)
-        .where_given("category = ?", category)
-        .where_given("day >= ?", since)
-        .where_given("day <= ?", until)
-    )
-    rows = ctx.db.all(found.order_by("day DESC, time DESC, rowid DESC"))
-    shown = [ExpenseSummary(**row, your_part=row["parts"].get(ctx.user, 0)) for row in rows]
-    return Page.cut_from(shown, page, page_size)
-
-
-@app.tool(group="expenses")
-def get_expense(ctx: Context, expense_id: Id) -> Expense:
-    """Get an expense with each person's part, and its comments."""
-    return expense_view(ctx, seen_expense(ctx, expense_id))
 
 
 @app.tool(writes=True, group="expenses")
@@ -217,19 +170,6 @@ def expense_columns(
     }
 
 
-def seen_expense(ctx: Context, expense_id: int) -> Row:
-    if expense := ctx.db.first(visible(ctx, expenses).where("id = ?", expense_id)):
-        return expense
-    raise ToolError(f"You can see no expense with id {expense_id}. Find it with split_list_expenses.")
-
-
-def live_expense(ctx: Context, expense_id: int) -> Row:
-    expense = seen_expense(ctx, expense_id)
-    if expense["is_deleted"]:
-        raise ToolError("This expense is deleted. Bring it back with split_restore_expense.")
-    return expense
-
-
 def concerned(expense: Row) -> list[str]:
     return [expense["paid_by"], *expense["parts"]]
 
@@ -237,15 +177,6 @@ def concerned(expense: Row) -> list[str]:
 def expense_entry(ctx: Context, action: Action, expense: Row) -> Row:
     about = {"expense_id": expense["id"], "amount": expense["amount"]}
     return entry(ctx, action, expense["group_id"], expense["description"], concerned(expense), **about)
-
-
-def expense_view(ctx: Context, expense: Row) -> Expense:
-    details = {
-        "parts": [{"person": person, "amount": part} for person, part in expense["parts"].items()],
-        "your_part": expense["parts"].get(ctx.user, 0),
-        "comments": ctx.db.all(comments.where("expense_id = ?", expense["id"]).order_by("time")),
-    }
-    return Expense.model_validate(expense | details)
 
 
 def _change(ctx: Context, action: Action, old: Row, **changes: object) -> Expense:
