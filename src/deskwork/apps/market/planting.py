@@ -19,9 +19,16 @@ def record_price(ctx: Context, ticker: str, price: int, volume: int = 0) -> Row:
     for alert in ctx.db.all(alerts.where("ticker = ? AND triggered_at IS NULL", listed["ticker"])):
         if is_reached(alert, price):
             ctx.db.update(alerts, alert["id"], triggered_at=ctx.now)
-            facts = {"name": listed["name"], "ticker": listed["ticker"], "level": alert["price"], "price": price}
+            facts = {
+                "name": listed["name"],
+                "ticker": listed["ticker"],
+                "level": alert["price"],
+                "price": price,
+            }
             body = f"{words('alert.body', **facts)}\n\n{alert['note']}".strip()
-            mail.notify(ctx, alert["owner"], words(f"alert.{alert['direction']}", **facts), body, app="market")
+            mail.notify(
+                ctx, alert["owner"], words(f"alert.{alert['direction']}", **facts), body, app="market"
+            )
     extremes = {"high": max(last["high"], price), "low": min(last["low"], price)}
     return ctx.db.update(prices, key, close=price, volume=last["volume"] + volume, **extremes)
 

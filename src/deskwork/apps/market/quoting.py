@@ -31,7 +31,9 @@ _PERIODS: dict[str, Callable[[date], object]] = {
 
 @app.tool()
 def get_quotes(
-    ctx: Context, tickers: Annotated[list[Ticker], Field(min_length=1, max_length=100)], day: Day | None = None
+    ctx: Context,
+    tickers: Annotated[list[Ticker], Field(min_length=1, max_length=100)],
+    day: Day | None = None,
 ) -> list[Quote]:
     """Get the latest closing prices of shares or the index, with the range of the 365 days before.
 
@@ -86,11 +88,15 @@ def list_exchange_rates(
 @app.tool(group="prices")
 def get_option_chain(ctx: Context, ticker: Ticker, expiry: Day | None = None) -> Chain:
     """Get the calls and puts on a share for one expiry, by default the nearest. Prices are per share."""
-    traded = ctx.db.all(options.where("ticker = ? AND expiry >= ?", company(ctx, ticker)["ticker"], ctx.today))
+    traded = ctx.db.all(
+        options.where("ticker = ? AND expiry >= ?", company(ctx, ticker)["ticker"], ctx.today)
+    )
     expiries = sorted({row["expiry"] for row in traded})
     chosen = expiry or min(expiries, default=ctx.today)
     if chosen not in expiries:
-        raise ToolError(f"No options expire on {chosen}. Expiries: {', '.join(map(str, expiries)) or 'none'}.")
+        raise ToolError(
+            f"No options expire on {chosen}. Expiries: {', '.join(map(str, expiries)) or 'none'}."
+        )
     return Chain(
         expiry=chosen,
         expiries=expiries,
@@ -103,7 +109,9 @@ def _quote(ctx: Context, listed: Row, day: date) -> Quote:
     last = last_price(ctx, listed, day)
     previous = last_price(ctx, listed, last["day"] - timedelta(1))["close"]
     year = price_range(listed, last["day"] - YEAR, last["day"])
-    (extremes,) = ctx.db.all(f"SELECT max(high) AS year_high, min(low) AS year_low {year.source}", *year.values)
+    (extremes,) = ctx.db.all(
+        f"SELECT max(high) AS year_high, min(low) AS year_low {year.source}", *year.values
+    )
     return Quote(
         ticker=listed["ticker"],
         name=listed["name"],

@@ -44,7 +44,10 @@ def list_statements(
         periods = {year: rows for year, rows in years.items() if len(rows) == 4}
     found = [
         Statement(
-            period=name, published_on=rows[-1]["day"], currency=ctx.language.currency, lines=_lines(rows, statement)
+            period=name,
+            published_on=rows[-1]["day"],
+            currency=ctx.language.currency,
+            lines=_lines(rows, statement),
         )
         for name, rows in reversed(periods.items())
     ]

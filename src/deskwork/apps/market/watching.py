@@ -27,7 +27,9 @@ def create_watchlist(ctx: Context, name: Line, tickers: Tickers = ()) -> Watchli
     """Make a watchlist. Its tickers are kept in the exchange's order."""
     if len(list_watchlists(ctx)) >= MAX_WATCHLISTS:
         raise ToolError(f"You can have at most {MAX_WATCHLISTS} watchlists. Delete one first.")
-    row = ctx.db.insert(watchlists, owner=ctx.user, name=_free_name(ctx, name), tickers=_in_order(ctx, tickers))
+    row = ctx.db.insert(
+        watchlists, owner=ctx.user, name=_free_name(ctx, name), tickers=_in_order(ctx, tickers)
+    )
     return Watchlist.model_validate(row)
 
 

@@ -27,7 +27,9 @@ def _keep_books(ctx: Context, firm: Firm) -> None:
     draws, unit = ctx.draws, PENCE_IN_A_THOUSAND * ctx.language.price_level
     trend, growth, lag = firm.revenue, draws.integer(-8, 32), draws.integer(22, 44)
     is_ailing, pays = firm.number % 17 == 0, draws.chance(0.85)
-    balance = _balance_sheet(trend // 2, _working_capital(draws, firm, trend), trend * 2, trend, firm.revenue // 2)
+    balance = _balance_sheet(
+        trend // 2, _working_capital(draws, firm, trend), trend * 2, trend, firm.revenue // 2
+    )
     profits = []
     for age, (year, quarter) in enumerate(QUARTERS):
         trend = trend * (1000 + growth + draws.integer(-20, 20)) // 1000
@@ -87,14 +89,23 @@ def _income(draws: Draws, firm: Firm, revenue: int, margin_in_basis_points: int,
 
 def _working_capital(draws: Draws, firm: Firm, revenue: int) -> tuple[int, int, int]:
     """Receivables, inventory and payables."""
-    owed, stock, owing = (revenue * share * draws.integer(96, 104) // 10_000 for share in (40, firm.traits.stock, 35))
+    owed, stock, owing = (
+        revenue * share * draws.integer(96, 104) // 10_000 for share in (40, firm.traits.stock, 35)
+    )
     return owed, stock, owing
 
 
 def _settle(draws: Draws, firm: Firm, income: Lines, opening: Lines, paid: int) -> tuple[Lines, Lines]:
     """The quarter's cash flow and its closing balance sheet."""
     receivables, inventory, payables = working = _working_capital(draws, firm, income["revenue"])
-    released = opening["receivables"] + opening["inventory"] - opening["payables"] - receivables - inventory + payables
+    released = (
+        opening["receivables"]
+        + opening["inventory"]
+        - opening["payables"]
+        - receivables
+        - inventory
+        + payables
+    )
     operating = income["net_profit"] + income["depreciation"] + released
     invested = income["depreciation"] * draws.integer(100, 190) // 100
     shortfall = income["revenue"] // 5 - (opening["cash"] + operating - invested - paid)

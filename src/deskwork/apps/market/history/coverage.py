@@ -36,7 +36,10 @@ def _ratings(ctx: Context, firm: Firm) -> Iterator[Row]:
     draws = ctx.draws
     for broker in draws.sample(WORDS(ctx.language).list("brokers"), draws.integer(3, 7)):
         for first, last in ((0, 170), (190, 355)):
-            day, upside = open_everywhere(FIRST_NEWS_DAY + timedelta(draws.integer(first, last))), draws.integer(-18, 32)
+            day, upside = (
+                open_everywhere(FIRST_NEWS_DAY + timedelta(draws.integer(first, last))),
+                draws.integer(-18, 32),
+            )
             yield {
                 "ticker": firm.ticker,
                 "day": day,
@@ -67,7 +70,11 @@ def _holdings(ctx: Context, firm: Firm) -> Iterator[Row]:
     basis_points = ctx.draws.integer(700, 1500)
     for holder in ctx.draws.sample(WORDS(ctx.language).list("institutions"), 8):
         shares = firm.shares * basis_points // 10_000
-        stake = {"shares": shares, "percent": basis_points / 100, "change": shares * ctx.draws.integer(-9, 9) // 100}
+        stake = {
+            "shares": shares,
+            "percent": basis_points / 100,
+            "change": shares * ctx.draws.integer(-9, 9) // 100,
+        }
         yield {"ticker": firm.ticker, "holder": holder, "as_of": HOLDINGS_DAY} | stake
         basis_points = basis_points * ctx.draws.integer(62, 92) // 100
 
@@ -110,7 +117,8 @@ def _other_news(ctx: Context, firm: Firm, rated: list[Row], dealt: list[Row]) ->
 def _story(ctx: Context, firm: Firm, day: date, topic: str, sentences: list[str], facts: Row) -> Row:
     words, facts = STORIES(ctx.language), facts | {"name": firm.name}
     headline, *body = (
-        words(key, ctx.draws.integer(0, len(words.list(key)) - 1), **facts) for key in (f"{topic}.headline", *sentences)
+        words(key, ctx.draws.integer(0, len(words.list(key)) - 1), **facts)
+        for key in (f"{topic}.headline", *sentences)
     )
     return {
         "ticker": firm.ticker,

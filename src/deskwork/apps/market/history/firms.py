@@ -66,7 +66,9 @@ def found_firms(ctx: Context) -> list[Firm]:
     words, draws, firms, rows = WORDS(ctx.language), ctx.draws, list[Firm](), []
     entries = [(sector, entry) for sector in SECTORS for entry in COMPANIES(ctx.language).list(sector)]
     posts = len(words.list("roles"))
-    officers = [person.name for person in people.strangers(ctx, posts * len(entries), draws.stream("officers"))]
+    officers = [
+        person.name for person in people.strangers(ctx, posts * len(entries), draws.stream("officers"))
+    ]
     for number, (sector, entry) in enumerate(entries, 1):
         (ticker, name, business), traits = entry.split("|"), SECTORS[sector]
         revenue, pence = draws.integer(40, 200) * draws.pick([1, 1, 2, 4, 9]) * 1000, draws.integer(450, 4800)

@@ -72,7 +72,8 @@ def _bars(ctx: Context, firm: Firm, open_days: list[date]) -> list[Row]:
                 "high": max(opening, close) * (10_000 + up) // 10_000 * level,
                 "low": min(opening, close) * (10_000 - down) // 10_000 * level,
                 "close": close * level,
-                "volume": firm.shares // 10**5 * (120 + 12 * busy + 6000 * abs(close - before) // before) + rest,
+                "volume": firm.shares // 10**5 * (120 + 12 * busy + 6000 * abs(close - before) // before)
+                + rest,
             }
         )
         before = close
