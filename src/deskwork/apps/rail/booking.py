@@ -65,11 +65,12 @@ def book(
         raise ToolError("Leave out `card_id` when the travel account pays.")
     if pay_with == "card":
         card_id = profile.usable_card(ctx, card_id, price_of(ctx, leg, travel_class, fare) * len(party))["id"]
+    wanted: Sequence[str | None] = seats or [None for _ in party]
     issued = [
         issue_ticket(
             ctx, leg, passenger, travel_class, fare, card_id, note=note, seat=seat, features=seat_features
         )
-        for passenger, seat in zip(party, seats or [None] * len(party), strict=True)
+        for passenger, seat in zip(party, wanted, strict=True)
     ]
     tell(ctx, "booked", issued)
     return [Ticket.model_validate(ticket) for ticket in issued]

@@ -102,8 +102,9 @@ def weekends_away(ctx: Context) -> None:
                 network(f"stations.{key}").split("|")[0],
                 ctx.db.get(people.offices, person.office)["city"],
             )
-            out = draws.pick(direct_legs(ctx, home, there, day, fleet)[:4])
-            returning = legs_from(ctx, fleet, [there], day + timedelta(1))
+            calling = [train for train in fleet if any(stop[0] == there for stop in train["stops"])]
+            out = draws.pick(direct_legs(ctx, home, there, day, calling)[:4])
+            returning = legs_from(ctx, calling, [there], day + timedelta(1))
             back: Leg = draws.pick([leg for leg in returning if leg.end.station == out.start.station][-6:-2])
             booked = datetime.combine(day - timedelta(draws.integer(3, 25)), time(20, draws.integer(0, 59)))
             booker = ctx.as_user(person.email).at(booked)

@@ -95,7 +95,8 @@ def direct_legs(
     ctx: Context, origin: str, destination: str, day: date, among: list[Row] | None = None
 ) -> list[Leg]:
     """Earliest first, whether or not they have left or been cancelled."""
-    ends, among = stations_at(ctx, destination), among or ctx.db.all(trains.where())
+    ends, fleet = stations_at(ctx, destination), among or ctx.db.all(trains.where())
+    among = [train for train in fleet if any(stop[0] in ends for stop in train["stops"][1:])]
     found = (leg for leg in legs_from(ctx, among, stations_at(ctx, origin), day) if leg.end.station in ends)
     return sorted(found, key=lambda leg: leg.departs)
 

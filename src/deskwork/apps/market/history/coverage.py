@@ -87,9 +87,9 @@ def _results_news(ctx: Context, firm: Firm) -> Iterator[Row]:
             "name": firm.name,
             "quarter": words("quarters", report["quarter"] - 1),
             "year": report["year"],
-            "revenue": _millions(report["revenue"]),
-            "estimate": _millions(report["revenue_estimate"]),
-            "profit": _millions(abs(profit)),
+            "revenue": _large_sum(ctx, report["revenue"]),
+            "estimate": _large_sum(ctx, report["revenue_estimate"]),
+            "profit": _large_sum(ctx, abs(profit)),
             "growth": Decimal(round(abs(growth) * 1000)).scaleb(-1),
             "close": firm.closes[report["day"]] * ctx.language.price_level,
         }
@@ -129,5 +129,7 @@ def _story(ctx: Context, firm: Firm, day: date, topic: str, sentences: list[str]
     }
 
 
-def _millions(minor: int) -> Decimal:
+def _large_sum(ctx: Context, minor: int) -> Decimal:
+    if ctx.language.code == "zh":
+        return Decimal(round(minor / 10**6))
     return Decimal(round(minor / 10**7)).scaleb(-1)

@@ -15,7 +15,7 @@ PRICE_COLUMNS = ("open", "high", "low", "close")
 
 def write_prices(ctx: Context, firms: list[Firm]) -> None:
     days, open_days = weekdays(ctx), sessions(ctx)
-    market = [0.0002 + _shock(ctx.draws) * 0.006 for _ in days]
+    market = [0.0008 + _shock(ctx.draws) * 0.006 for _ in days]
     moods = {sector: [move + _shock(ctx.draws) * 0.004 for move in market] for sector in SECTORS}
     bars = []
     for firm in firms:
