@@ -9,4 +9,6 @@ def require_department(ctx: Context, action: str, *departments: str) -> None:
     require_staff(ctx)
     own = people.by_email(ctx, ctx.user).department
     if own not in departments:
-        raise ToolError(f"Only {' or '.join(departments)} staff may {action}, and you are in {own}. Ask them.")
+        raise ToolError(
+            f"Only {' or '.join(departments)} staff may {action}, and you are in {own}. Ask them."
+        )

@@ -95,4 +95,6 @@ def register_customer(
 ) -> Row:
     """For scenarios: someone opens an account."""
     contact = {"phone": phone, "address": address, "city": city}
-    return ctx.db.insert(customers, email=email, name=name, **contact, newsletter=newsletter, joined_at=ctx.now)
+    return ctx.db.insert(
+        customers, email=email, name=name, **contact, newsletter=newsletter, joined_at=ctx.now
+    )

@@ -30,7 +30,9 @@ def list_coupons(
     require_staff(ctx)
     found = coupons.where().where_given("instr(code, ?)", code)
     if usable is not None:
-        valid = "active AND ? BETWEEN starts_on AND coalesce(ends_on, '9') AND coalesce(uses < max_uses, true)"
+        valid = (
+            "active AND ? BETWEEN starts_on AND coalesce(ends_on, '9') AND coalesce(uses < max_uses, true)"
+        )
         found = found.where(f"({valid}) = ?", ctx.today, usable)
     return ctx.db.page(Coupon, found.order_by("starts_on DESC"), page, page_size)
 

@@ -49,7 +49,9 @@ def bill(
         for sku, quantity in items.items()
     ]
     subtotal, discount = sum(line["quantity"] * line["unit_price"] for line in lines), sum(discounts.values())
-    free = subtotal - discount >= FREE_SHIPPING_FROM_PENCE * price_level or (coupon and coupon["free_shipping"])
+    free = subtotal - discount >= FREE_SHIPPING_FROM_PENCE * price_level or (
+        coupon and coupon["free_shipping"]
+    )
     shipping = 0 if free else SHIPPING_PENCE * price_level
     sums = {"subtotal": subtotal, "discount": discount, "shipping": shipping}
     return sums | {"total": subtotal - discount + shipping}, lines

@@ -108,7 +108,9 @@ def _pay_back(ctx: Context, order: Row, **terms: object) -> Row:
         ctx.db.update(orders, order["id"], refunded=order["refunded"] + refund["amount"])
         for sku, line in lines_of(ctx, order["id"]).items():
             if count := refund["items"].get(sku):
-                ctx.db.update(order_lines, line["number"], refunded_quantity=line["refunded_quantity"] + count)
+                ctx.db.update(
+                    order_lines, line["number"], refunded_quantity=line["refunded_quantity"] + count
+                )
                 if refund["restocked"]:
                     cancelled = refund["reason"] == "cancelled"
                     put_back(ctx, order["id"], sku, count, "cancellation" if cancelled else "return")

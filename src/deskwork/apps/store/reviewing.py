@@ -92,7 +92,11 @@ def write_review(
         sku,
         ctx.now,
     )
-    author = {"customer": customer, "customer_name": customer_row(ctx, customer)["name"], "order_id": order_id}
+    author = {
+        "customer": customer,
+        "customer_name": customer_row(ctx, customer)["name"],
+        "order_id": order_id,
+    }
     said = {"stars": stars, "title": title, "body": body}
     return ctx.db.insert(reviews, sku=sku, **author, **said, time=ctx.now, status=status)
 

@@ -49,7 +49,9 @@ def shelve(ctx: Context, sku: str, quantity: int, kind: MovementKind, reference:
     return batch_row(ctx, batch["code"])
 
 
-def take(ctx: Context, sku: str, quantity: int, kind: MovementKind, reference: int, batch: str | None) -> None:
+def take(
+    ctx: Context, sku: str, quantity: int, kind: MovementKind, reference: int, batch: str | None
+) -> None:
     """Take goods out of stock: from one batch, or else the oldest first."""
     source = batches.where("sku = ? AND remaining > 0", sku).where_given("code = ?", batch)
     held = ctx.db.all(source.order_by("received_at"))

@@ -55,7 +55,9 @@ def mark_delivered(ctx: Context, order_id: Id, delivered_at: Moment | None = Non
         raise ToolError(f"Order {order_id} is {status}. Only a shipped order can be marked as delivered.")
     shipped_at, moment = ctx.db.get(shipments, order_id)["shipped_at"], ctx.local(delivered_at or ctx.now)
     if not shipped_at <= moment <= ctx.now:
-        raise ToolError(f"`delivered_at` must lie between the shipping, {shipped_at:%Y-%m-%dT%H:%M}, and now.")
+        raise ToolError(
+            f"`delivered_at` must lie between the shipping, {shipped_at:%Y-%m-%dT%H:%M}, and now."
+        )
     ctx.db.update(orders, order_id, status="delivered")
     with ctx.side_effect():
         ctx.db.update(shipments, order_id, delivered_at=moment)

@@ -37,7 +37,8 @@ def get_sales_summary(
     column = "placed_at" if group_by in _PERIODS else _COLUMNS.get(group_by, group_by)
     sold = ctx.db.all(
         f"SELECT {column} AS label, count(DISTINCT o.id) AS orders, sum(quantity) AS units,"
-        " sum(quantity * unit_price) AS gross, sum(l.discount) AS discounts, sum(quantity * unit_cost) AS cost"
+        " sum(quantity * unit_price) AS gross, sum(l.discount) AS discounts,"
+        " sum(quantity * unit_cost) AS cost"
         f" FROM (SELECT * {placed.source}) o JOIN store_order_lines l ON order_id = o.id"
         " JOIN store_products USING (sku) WHERE category = coalesce(?, category) AND sku = coalesce(?, sku)"
         " GROUP BY 1 ORDER BY min(placed_at), min(l.rowid)",
@@ -56,5 +57,6 @@ def _added_up(sold: list[Row], name: Callable[[object], str]) -> list[Sales]:
     for row in sold:
         groups[name(row.pop("label"))].update(row)
     return [
-        Sales(group=group, revenue=sums["gross"] - sums["discounts"], **sums) for group, sums in groups.items()
+        Sales(group=group, revenue=sums["gross"] - sums["discounts"], **sums)
+        for group, sums in groups.items()
     ]

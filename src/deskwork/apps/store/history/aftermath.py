@@ -44,7 +44,9 @@ class Aftermath:
         # The warehouse works from Monday to Friday.
         packed = placed + timedelta(1 if placed.weekday() < 4 else 7 - placed.weekday())
         if draws.chance(0.025):
-            if self._refund(sale, sale.lines, "cancelled", order["total"], self._books.at(placed + timedelta(1), 9, 10)):
+            if self._refund(
+                sale, sale.lines, "cancelled", order["total"], self._books.at(placed + timedelta(1), 9, 10)
+            ):
                 order["status"] = "cancelled"
             return
         if (shipped := self._books.at(packed, 10, 17)) > now:

@@ -23,8 +23,8 @@ KINDS = {
     "garden": ("GD", "ceramic 18, metal 27, wood 64, textile 33, electric 24, woven 47, wood 19"),
 }
 LEAD_DAYS = {
-    "wood": 21, "textile": 14, "paper": 7, "ceramic": 21, "metal": 14, "glass": 14, "electric": 28, "scent": 7,
-    "woven": 28,
+    "wood": 21, "textile": 14, "paper": 7, "ceramic": 21, "metal": 14, "glass": 14, "electric": 28,
+    "scent": 7, "woven": 28,
 }  # fmt: skip
 PARTNERS = {"wood": 0, "paper": 2, "textile": 4}
 """The place among the partner firms of the one that supplies a material."""
@@ -59,7 +59,9 @@ def assortment(ctx: Context, spare_people: list[people.Stranger]) -> list[Articl
                 row = {
                     "sku": f"{prefix}-{shelf}{place + 1}{number + 1}0",
                     "name": words("name", series=names[place], kind=kind, finish=finish),
-                    "description": words("description", detail=detail, care=words(f"materials.{material}.care")),
+                    "description": words(
+                        "description", detail=detail, care=words(f"materials.{material}.care")
+                    ),
                     "category": category,
                     "supplier_id": supplier_ids[material],
                     "price": pounds * 100 * level,

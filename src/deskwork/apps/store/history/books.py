@@ -15,7 +15,10 @@ class Books:
 
     def add(self, table: Table, row: Row) -> Row:
         """The row can still be changed."""
-        self._rows[table].append(row)
+        rows = self._rows[table]
+        rows.append(row)
+        if table.key == "number":
+            row["number"] = len(rows)
         return row
 
     def new_id(self) -> int:

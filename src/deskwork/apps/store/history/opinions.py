@@ -50,8 +50,14 @@ class Opinions:
             row |= spam | {"status": "hidden", "hidden_reason": "spam"}
         elif stars <= 2 or draws.chance(0.12):
             replied = min(self._books.at(time + MODERATED_AFTER, 9, 18), self._ctx.now)
-            reply = self._words(f"replies.{'thanks' if stars > 3 else 'apology'}", draws.integer(0, 2), who=author)
-            row |= {"reply": reply, "replied_by": self._staff.someone(replied.date()).email, "replied_at": replied}
+            reply = self._words(
+                f"replies.{'thanks' if stars > 3 else 'apology'}", draws.integer(0, 2), who=author
+            )
+            row |= {
+                "reply": reply,
+                "replied_by": self._staff.someone(replied.date()).email,
+                "replied_at": replied,
+            }
 
     def _body(self, article: Article, stars: int, mishap: str | None) -> str:
         draws = self._ctx.draws

@@ -30,7 +30,9 @@ _PLAIN: Row = {
 
 
 def coupons_since(ctx: Context, opened: date) -> list[Row]:
-    dated = [(name, name, terms | {"starts_on": opened}) for name, terms in STANDING.items()]
+    dated: list[tuple[str, str, Row]] = [
+        (name, name, terms | {"starts_on": opened}) for name, terms in STANDING.items()
+    ]
     for year in range(opened.year, ctx.today.year + 1):
         for name, (month, day, days, terms) in CAMPAIGNS.items():
             if opened <= (start := date(year, month, day)) <= ctx.today:

@@ -22,7 +22,9 @@ class Stockroom:
             quantity = product["reorder_level"] + ctx.draws.integer(5, product["reorder_quantity"] + 5)
             self._shelve(sku, quantity, "opening", None, opened)
 
-    def take(self, sku: str, quantity: int, kind: str, reference: int, time: datetime) -> list[tuple[Row, int]]:
+    def take(
+        self, sku: str, quantity: int, kind: str, reference: int, time: datetime
+    ) -> list[tuple[Row, int]]:
         taken = []
         for batch in self._batches[sku]:
             if batch["remaining"] and quantity:
@@ -43,7 +45,9 @@ class Stockroom:
         for order, lines in self._due.pop(day.date(), ()):
             time, order["status"] = self._books.at(day, 7, 8), "received"
             clerk = {"received_by": self._staff.someone(day.date()).email, "time": time}
-            self._books.add(tables.receipts, {"purchase_order_id": order["id"], "items": order["items"]} | clerk)
+            self._books.add(
+                tables.receipts, {"purchase_order_id": order["id"], "items": order["items"]} | clerk
+            )
             for line in lines:
                 line["received"] = line["quantity"]
                 self._products[line["sku"]]["on_order"] -= line["quantity"]
@@ -51,7 +55,10 @@ class Stockroom:
 
     def lose_one(self, day: datetime) -> None:
         draws = self._ctx.draws
-        product, reason = draws.pick(list(self._products.values())), draws.pick(["count", "damaged", "sample"])
+        product, reason = (
+            draws.pick(list(self._products.values())),
+            draws.pick(["count", "damaged", "sample"]),
+        )
         if product["stock"]:
             row: Row = {
                 "id": self._books.new_id(),
@@ -62,7 +69,9 @@ class Stockroom:
                 "adjusted_by": self._staff.someone(day.date()).email,
                 "time": day.replace(hour=8),
             }
-            self.take(product["sku"], 1, "adjustment", self._books.add(tables.adjustments, row)["id"], row["time"])
+            self.take(
+                product["sku"], 1, "adjustment", self._books.add(tables.adjustments, row)["id"], row["time"]
+            )
 
     def reorder(self, time: datetime) -> None:
         """Afterwards every product on sale is above its reorder level, counting what is on order."""
@@ -82,7 +91,9 @@ class Stockroom:
         for sku, quantity in items.items():
             self._products[sku]["on_order"] += quantity
             line = {"purchase_order_id": key, "sku": sku, "quantity": quantity, "received": 0}
-            lines.append(self._books.add(tables.purchase_lines, line | {"unit_cost": self._products[sku]["cost"]}))
+            lines.append(
+                self._books.add(tables.purchase_lines, line | {"unit_cost": self._products[sku]["cost"]})
+            )
         order = {
             "id": key,
             "supplier_id": supplier["id"],

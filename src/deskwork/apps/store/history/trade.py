@@ -63,7 +63,7 @@ class Trade:
         coupon = self._coupon(account, offers, time, items, goods)
         sums, lines = bill(items, goods, coupon, self._ctx.language.price_level)
         key, customer = self._books.new_id(), account.row
-        order = sums | {
+        order: Row = sums | {
             "id": key,
             "customer": customer["email"],
             "customer_name": customer["name"],
@@ -87,7 +87,12 @@ class Trade:
                 coupon["uses"] += 1
 
     def _coupon(
-        self, account: _Account, offers: Sequence[Row], time: datetime, items: dict[str, int], goods: dict[str, Row]
+        self,
+        account: _Account,
+        offers: Sequence[Row],
+        time: datetime,
+        items: dict[str, int],
+        goods: dict[str, Row],
     ) -> Row | None:
         for coupon in offers:
             if coupon["first_order_only"]:
