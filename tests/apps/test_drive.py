@@ -1,4 +1,3 @@
-import base64
 import io
 import zipfile
 
@@ -6,7 +5,10 @@ import pytest
 
 from deskwork.apps import drive, mail, people
 from deskwork.documents import build
+from deskwork.grading.check import Check, Finding
+from deskwork.tasks.uploads import new_version, uploaded
 from deskwork.world import ToolError
+from tests.apps.verdicts import passes
 
 
 @pytest.fixture
@@ -70,13 +72,30 @@ def test_a_word_file_is_read_in_place(office, ann):
     assert "Okapi census" in office.call(ann, "drive_read_file", file_id=file)
 
 
-def test_an_upload_is_one_row_and_its_bytes_are_in_the_journal_even_if_known(office, ann):
-    drive.add_file(office.ctx.as_user(ann.email), "old.md", b"Feed the okapi")
+def saying(word):
+    return Check(word, lambda work: Finding(word in work.document("plan.md").text, ""), ("plan.md",))
+
+
+def test_a_check_opens_an_upload_even_if_the_drive_had_its_bytes(office, ann):
+    planting = office.ctx.as_user(ann.email)
+    zoo = drive.add_item(planting, "folder", "Zoo")["id"]
+    drive.add_file(planting, "old.md", b"Feed the okapi")
     file = upload(office, ann)
-    assert {(change.table, change.row["id"]) for change in office.changes("agent")} == {("drive_items", file)}
-    (content,) = (change.row for change in office.changes("app") if change.table == "drive_contents")
-    assert content["digest"] == office.changes("agent")[-1].row["digest"]
-    assert base64.b64decode(content["data"]) == b"Feed the okapi"
+    assert not passes(office, uploaded(saying("okapi"), zoo))
+    office.call(ann, "drive_move", item_id=file, folder_id=zoo)
+    assert passes(office, uploaded(saying("okapi"), zoo)) and not passes(
+        office, uploaded(saying("tapir"), zoo)
+    )
+
+
+def test_a_check_opens_a_new_version(office, ann):
+    file = drive.add_file(office.ctx.as_user(ann.email), "plan.md", b"Feed the okapi")["id"]
+    assert not passes(office, new_version(file, saying("okapi")))
+    office.workspace.write("plan.md", b"Feed the tapir")
+    office.call(ann, "drive_upload_version", file_id=file, path="plan.md")
+    assert passes(office, new_version(file, saying("tapir")))
+    office.call(ann, "drive_rename", item_id=file, name="other.md")
+    assert not passes(office, new_version(file, saying("tapir")))
 
 
 def test_versions_are_kept_and_restored(office, ann):
