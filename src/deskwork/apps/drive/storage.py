@@ -109,7 +109,7 @@ def grant(ctx: Context, item: Row, grantee: str, role: Role) -> bool:
 
 def department_folder(ctx: Context, department: str) -> Row:
     """The shared folder that a department, or `all`, starts with."""
-    share = ctx.db.all(shares.where("grantee = ?", department).order_by("time"))[0]
+    share = ctx.db.all(shares.where("grantee = ?", department))[0]
     return ctx.db.get(items, share["item_id"])
 
 

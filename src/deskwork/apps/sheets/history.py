@@ -77,7 +77,8 @@ class _Past:
         months: list[Cells] = []
         for month in range(1, 13):
             for index, plan in enumerate(plans):
-                used = plan * self.draws.integer(55, 100) // 100 if month < today.month else 0
+                percent = self.draws.integer(55, 100) if month < today.month else 0
+                used = plan // self.level * percent // 100 * self.level
                 spent[index] += used
                 left = Worked("=C{row}-D{row}", plan - used)
                 months.append([f"{today.year}-{month:02}", names[index], plan, used or "", left])
