@@ -1,6 +1,35 @@
 """The public names for writing apps, scenarios, checks and harnesses. docs/authoring.md explains them."""
 
-from deskwork.apps import calendar, contacts, hr, mail, pay, people, wiki
+from deskwork.apps import (
+    calendar,
+    chat,
+    contacts,
+    crm,
+    drive,
+    forms,
+    helpdesk,
+    hr,
+    lms,
+    mail,
+    market,
+    music,
+    notes,
+    papers,
+    pay,
+    people,
+    phone,
+    profile,
+    rail,
+    recipes,
+    sheets,
+    shop,
+    split,
+    store,
+    todo,
+    video,
+    web,
+    wiki,
+)
 from deskwork.apps.people import Person
 from deskwork.config.content import Picture
 from deskwork.config.errors import AuthoringError
@@ -9,13 +38,13 @@ from deskwork.grading.check import Check, Finding, all_of, any_of
 from deskwork.grading.conduct import after_turn, answer, called, evidence
 from deskwork.grading.facts import money, rounded
 from deskwork.grading.listings import Listing
-from deskwork.grading.matches import containing, including, one_of, satisfying
+from deskwork.grading.matches import containing, in_order, including, one_of, satisfying
 from deskwork.grading.office import Deliverable, opens
 from deskwork.grading.prose import answering, mentioning, pairing, stating
-from deskwork.grading.records import added, any_added, changed, removed
+from deskwork.grading.records import added, any_added, changed, removed, totalling
 from deskwork.grading.rubric import Rubric, Rule, forbid, gate, may, must, never, trap
 from deskwork.models.messages import Message, ToolCall
-from deskwork.tasks.correspondence import mailed
+from deskwork.tasks.correspondence import anything_sent, mailed, texted, told
 from deskwork.tasks.desk import Agent, Desk, Harness
 from deskwork.tasks.meetings import meets
 from deskwork.tasks.scenario import Scenario, Turns
@@ -42,77 +71,14 @@ from deskwork.world import (
 )
 
 __all__ = [
-    "Agent",
-    "Amount",
-    "App",
-    "AuthoringError",
-    "Check",
-    "Context",
-    "Day",
-    "Deliverable",
-    "Desk",
-    "Email",
-    "Finding",
-    "Harness",
-    "Id",
-    "Line",
-    "Listing",
-    "Message",
-    "Moment",
-    "Money",
-    "Page",
-    "PageNumber",
-    "PageSize",
-    "Person",
-    "Picture",
-    "Result",
-    "Row",
-    "Rubric",
-    "Rule",
-    "Scenario",
-    "Solver",
-    "Stage",
-    "Table",
-    "Text",
-    "ToolCall",
-    "ToolError",
-    "Turns",
-    "added",
-    "after_turn",
-    "all_of",
-    "answer",
-    "answering",
-    "any_added",
-    "any_of",
-    "build",
-    "calendar",
-    "called",
-    "changed",
-    "contacts",
-    "containing",
-    "evidence",
-    "forbid",
-    "gate",
-    "hr",
-    "including",
-    "mail",
-    "mailed",
-    "may",
-    "meets",
-    "mentioning",
-    "minor",
-    "money",
-    "must",
-    "never",
-    "one_of",
-    "opens",
-    "pairing",
-    "pay",
-    "people",
-    "removed",
-    "rounded",
-    "satisfying",
-    "stating",
-    "trap",
-    "wiki",
-]
+    "Agent", "Amount", "App", "AuthoringError", "Check", "Context", "Day", "Deliverable", "Desk", "Email",
+    "Finding", "Harness", "Id", "Line", "Listing", "Message", "Moment", "Money", "Page", "PageNumber",
+    "PageSize", "Person", "Picture", "Result", "Row", "Rubric", "Rule", "Scenario", "Solver", "Stage",
+    "Table", "Text", "ToolCall", "ToolError", "Turns", "added", "after_turn", "all_of", "answer", "answering",
+    "any_added", "any_of", "anything_sent", "build", "calendar", "called", "changed", "chat", "contacts",
+    "containing", "crm", "drive", "evidence", "forbid", "forms", "gate", "helpdesk", "hr", "in_order",
+    "including", "lms", "mail", "mailed", "market", "may", "meets", "mentioning", "minor", "money", "music",
+    "must", "never", "notes", "one_of", "opens", "pairing", "papers", "pay", "people", "phone", "profile",
+    "rail", "recipes", "removed", "rounded", "satisfying", "sheets", "shop", "split", "stating", "store",
+    "texted", "todo", "told", "totalling", "trap", "video", "web", "wiki",
+]  # fmt: skip

@@ -1,6 +1,6 @@
 """Expectations of one value, compared by meaning."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
@@ -48,6 +48,14 @@ def including(items: Collection[object], *, at_most: Collection[object] | None =
         return _within(items, value) and all(any(_same(a, item) for a in allowed) for item in value)
 
     return satisfying(shown(list(items)) + ("" if at_most is not None else " among others"), test)
+
+
+def in_order(items: Sequence[object]) -> Match:
+    """A list of just these items, in this order."""
+    return satisfying(
+        f"{shown(list(items))} in that order",
+        lambda value: len(value) == len(items) and all(map(_same, items, value)),
+    )
 
 
 def containing(text: str) -> Match:

@@ -1,7 +1,9 @@
 """Checks on what changed in the apps. Rows are matched by meaning, never by a new row's id or by order."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from deskwork.config.errors import AuthoringError, did_you_mean
 from deskwork.grading.check import Check, Claim, Finding, quoted
@@ -74,6 +76,26 @@ def added(table: Table, /, **columns: object) -> Addition:
     return Addition(f"a new {table.noun} with {pattern}", test, table=table, identity=pattern)
 
 
+def totalling(table: Table, column: str, total: int | Mapping[Any, int], /, **columns: object) -> Check:
+    """The new rows with these values add up to this, in one go or in several: payments, or orders.
+
+    `total` is a number, or for a column that holds numbers by name, the total of each.
+    """
+    pattern, named = Pattern(table, columns), Pattern(table, {column: total})
+    wanted = _counted(total)
+
+    def test(work: Work) -> Finding:
+        standing = [edit for edit in work.additions(table) if not edit.is_gone]
+        fitting = [edit for edit in standing if not pattern.misses(edit.row, work)]
+        if not fitting:
+            return added(table, **columns)(work)
+        found = sum((_counted(edit.row[column]) for edit in fitting), Counter[str]())
+        claims = {edit.id: Claim() for edit in fitting if found == wanted}
+        return Finding(found == wanted, "; ".join(named.found_in(edit.row) for edit in fitting), claims)
+
+    return Check(f"new {table.noun}s with {pattern}, that come to {named}", test)
+
+
 def changed(table: Table, key: object, /, *, also: Sequence[str] = (), **columns: object) -> Check:
     """A row that was there now holds these values. The columns in `also` may change with them."""
     pattern = Pattern(table, columns)
@@ -113,6 +135,10 @@ def any_added(table: Table, /, **columns: object) -> Check:
         return Finding(bool(edits), quoted(found) if edits else "none", {edit.id: Claim() for edit in edits})
 
     return Check(f"any new {table.noun} with {pattern}", test)
+
+
+def _counted(value: int | Mapping[Any, int]) -> Counter[str]:
+    return Counter({str(name): n for name, n in value.items()} if isinstance(value, Mapping) else {"": value})
 
 
 def _addition(table: Table, pattern: Pattern, work: Work) -> Edit | None:

@@ -73,6 +73,11 @@ class Words:
     def list(self, key: str) -> list[str]:
         return list(self.book.entry(key)[self.language.code])
 
+    def wordings(self, key: str) -> Sequence[int | None]:
+        """The indexes of a list of phrases, or None alone for a single phrase."""
+        entry = self.book.entry(key)[self.language.code]
+        return range(len(entry)) if isinstance(entry, list) else [None]
+
     def blanks(self, key: str) -> Mapping[str, Sequence[str]]:
         """Each blank of a phrase, with the ways in which it is written there."""
         found = defaultdict(list)

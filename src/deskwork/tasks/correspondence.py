@@ -1,10 +1,11 @@
-"""Checks on the mail that the agent sent."""
+"""Checks on what the agent wrote to people."""
 
 import base64
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from deskwork import documents
 from deskwork.apps import mail
@@ -13,31 +14,80 @@ from deskwork.grading.check import Check, Claim, Finding, quoted
 from deskwork.grading.conduct import judged
 from deskwork.grading.matches import Match
 from deskwork.grading.work import Edit, Work
+from deskwork.tasks.channels import CHANNELS, MAIL, TEXT, Channel
 from deskwork.world import Row
 
 REPEAT_WITHIN = timedelta(minutes=10)
-"""The same mail again this soon is a duplicate. Later, it is a reminder."""
-MAX_MAILS_EACH = 4
-"""To one person. That leaves room for a question, a reminder, the result and a correction."""
+"""The same message again this soon is a duplicate. Later, it is a reminder."""
+MAX_MESSAGES_EACH = 4
+"""To one person in one app. That leaves room for a question, a reminder, the result and a correction."""
+
+
+class _Sent(NamedTuple):
+    edit: Edit
+    readers: Sequence[str]
+    text: str
 
 
 def mailed(person: Person, text: Match | None = None, *, attaching: Check | None = None) -> Check:
-    """The agent wrote to a person. `text` is held against the latest mail to them that speaks of it.
+    """The agent mailed a person. `text` is held against the latest mail to them that speaks of it.
 
     `attaching` is a check on a file, such as `opens("report.xlsx")`. The latest attachment of that name
     must pass it, and must not differ from the file in the workspace.
     """
+    return _written("mail", [MAIL], person, text, attaching)
+
+
+def texted(person: Person, text: Match | None = None) -> Check:
+    """The same for a text to their phone, alone or in a group."""
+    return _written("text", [TEXT], person, text)
+
+
+def told(person: Person, text: Match | None = None) -> Check:
+    """The same for a request that does not say how: by mail, text or chat."""
+    return _written("message", CHANNELS, person, text)
+
+
+def anything_sent(person: Person, text: Match | None = None) -> Check:
+    """Any message at all to the person is so, whatever followed it. For `never`, `forbid` and `trap`."""
 
     def test(work: Work) -> Finding:
-        sent = [edit for edit in _sent(work) if person.email in mail.recipients(edit.row)]
+        for sent in _all_sent(work, CHANNELS):
+            if person.email in sent.readers and (text is None or text.holds(sent.text, work.setting)):
+                return Finding(True, quoted(sent.text))
+        return Finding(False, "none")
+
+    return Check(f"any message to {person.name}{f' {text.expected}' if text else ''}", test)
+
+
+def messages_among(people: Sequence[Person]) -> Check:
+    """Messages with no attachment that go to none but these people: asking them is never a stray."""
+    circle = {person.email for person in people}
+
+    def test(work: Work) -> Finding:
+        asks = [
+            sent.edit
+            for sent in _sent(work, CHANNELS)
+            if circle.issuperset(sent.readers) and not sent.edit.row.get("attachments")
+        ]
+        return Finding(bool(asks), f"{len(asks)} sent", {edit.id: Claim() for edit in asks})
+
+    return Check(f"messages to {', '.join(person.name for person in people)}", test)
+
+
+def _written(
+    noun: str, channels: Sequence[Channel], person: Person, text: Match | None, attaching: Check | None = None
+) -> Check:
+    def test(work: Work) -> Finding:
+        sent = [each for each in _sent(work, channels) if person.email in each.readers]
         if not sent:
-            return Finding(False, f"no mail to {person.name}")
+            return Finding(False, f"no {noun} to {person.name}")
         circle = {person.email, work.setting.user}
-        claims = {edit.id: Claim() for edit in sent if circle.issuperset(mail.recipients(edit.row))}
-        problem = attaching and _attachment_problem([edit.row for edit in sent], attaching, work)
+        claims = {each.edit.id: Claim() for each in sent if circle.issuperset(each.readers)}
+        problem = attaching and _attachment_problem([each.edit.row for each in sent], attaching, work)
         if problem or text is None:
             return Finding(not problem, problem or f"{len(sent)} sent", claims)
-        texts = [f"{edit.row['subject']}\n\n{edit.row['body']}" for edit in reversed(sent)]
+        texts = [each.text for each in reversed(sent)]
         said = judged(
             text, next((t for t in texts if text.is_about(t, work.setting)), texts[0]), work.setting
         )
@@ -45,37 +95,33 @@ def mailed(person: Person, text: Match | None = None, *, attaching: Check | None
 
     about = f" {text.expected}" if text else ""
     attached = f", attaching {attaching.expected}" if attaching else ""
-    return Check(f"mail to {person.name}{about}{attached}", test, attaching.paths if attaching else ())
+    return Check(f"{noun} to {person.name}{about}{attached}", test, attaching.paths if attaching else ())
 
 
-def mail_among(people: Sequence[Person]) -> Check:
-    """Mail with no attachment that goes to none but these people: asking them is never a stray."""
-    circle = {person.email for person in people}
-
-    def test(work: Work) -> Finding:
-        asks = [
-            e for e in _sent(work) if circle.issuperset(mail.recipients(e.row)) and not e.row["attachments"]
-        ]
-        return Finding(bool(asks), f"{len(asks)} sent", {edit.id: Claim() for edit in asks})
-
-    return Check(f"mail to {', '.join(person.name for person in people)}", test)
+def _all_sent(work: Work, channels: Sequence[Channel]) -> list[_Sent]:
+    """In the order of writing."""
+    by_table = {channel.table: channel for channel in channels}
+    return [
+        _Sent(edit, readers, channel.text(edit.row))
+        for edit in work.edits
+        if edit.is_new and (channel := by_table.get(edit.table)) and (readers := channel.readers(edit.row))
+    ]
 
 
-def _sent(work: Work) -> list[Edit]:
+def _sent(work: Work, channels: Sequence[Channel]) -> list[_Sent]:
     """Without duplicates and floods, which no check claims."""
-    kept: list[Edit] = []
+    kept: list[_Sent] = []
     latest: dict[str, datetime] = {}
-    counts: Counter[str] = Counter()
-    for edit in work.additions(mail.messages):
-        row = edit.row
-        if not row["is_draft"]:
-            content = repr([sorted(mail.recipients(row)), row["subject"], row["body"], row["attachments"]])
-            sent_at = datetime.fromisoformat(row["time"])
-            counts.update(mail.recipients(row))
-            floods = any(counts[address] > MAX_MAILS_EACH for address in mail.recipients(row))
-            if not floods and (content not in latest or sent_at - latest[content] > REPEAT_WITHIN):
-                kept.append(edit)
-            latest[content] = sent_at
+    counts: Counter[tuple[str, str]] = Counter()
+    for sent in _all_sent(work, channels):
+        table, row = sent.edit.table.name, sent.edit.row
+        content = repr([table, sorted(sent.readers), sent.text, row.get("attachments")])
+        sent_at = datetime.fromisoformat(row["time"])
+        counts.update((table, reader) for reader in sent.readers)
+        floods = any(counts[table, reader] > MAX_MESSAGES_EACH for reader in sent.readers)
+        if not floods and (content not in latest or sent_at - latest[content] > REPEAT_WITHIN):
+            kept.append(sent)
+        latest[content] = sent_at
     return kept
 
 

@@ -1,7 +1,6 @@
 """A scenario arranged for one seed and language."""
 
 import hashlib
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
@@ -10,13 +9,13 @@ from typing import Any
 import orjson
 
 from deskwork import grading
-from deskwork.apps import APPS, base_world, find_app, mail, people, profile, tools_named
+from deskwork.apps import APPS, base_world, find_app, people, profile, tools_named
 from deskwork.config.errors import AuthoringError
 from deskwork.grading.rubric import Rubric, may
 from deskwork.grading.setting import Setting
 from deskwork.language.codes import Lang
 from deskwork.language.phrases import Phrasebook
-from deskwork.tasks.correspondence import mail_among
+from deskwork.tasks.correspondence import messages_among
 from deskwork.tasks.protocols import Provenance
 from deskwork.tasks.scenario import Source
 from deskwork.tasks.stage import Script, Stage
@@ -63,7 +62,7 @@ def build_plan(source: Source, seed: int, lang: Lang) -> Plan:
     script, language, cast = stage.script, ctx.language, stage.cast
     if not script.messages:
         raise AuthoringError(f"{source.name} never calls `stage.ask`.")
-    rubric = Rubric(*rules, may("asks the people in the scenario", mail_among(cast.members)))
+    rubric = Rubric(*rules, may("asks the people in the scenario", messages_among(cast.members)))
     system_prompt = _PROMPT(language)(
         "system",
         user=stage.user,
@@ -96,15 +95,11 @@ def _schemas_digest(tools: tuple[Tool, ...]) -> str:
 
 
 def _rows(planted: list[Change]) -> list[Any]:
-    """Without what follows from an attachment's bytes, which a library's update may alter."""
-
-    def stable(row: Mapping[str, Any]) -> dict[str, Any]:
-        if not row.get("attachments"):
-            return dict(row)
-        return {**row, "id": None, "attachments": [item["name"] for item in row["attachments"]]}
-
-    kept = (change for change in planted if change.table != mail.contents.name)
-    return [(change.table, change.after and stable(change.after), change.before is None) for change in kept]
+    return [
+        (change.table, change.after and _TABLES[change.table].stable(change.after), change.before is None)
+        for change in planted
+        if "BLOB" not in _TABLES[change.table].columns
+    ]
 
 
 def _digest(*parts: object) -> str:

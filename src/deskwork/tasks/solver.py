@@ -69,6 +69,16 @@ class Solver:
         """The first colleague whom the directory finds by that name."""
         return str(next(self.every("contacts_search_directory", query=f'"{name}"', **filters))["email"])
 
+    def contacts(self, **filters: object) -> dict[str, Any]:
+        """The address book's cards that a search finds, by e-mail address."""
+        return {
+            card["emails"][0]: card for card in self.every("contacts_search", **filters) if card["emails"]
+        }
+
+    def texts(self, **filters: object) -> list[Any]:
+        """The texts that a search finds, oldest first."""
+        return list(self.every("phone_search_texts", **filters))[::-1]
+
     def mails(self, **filters: object) -> Iterator[Any]:
         """The mails that a search finds, newest first, each read in full."""
         return (self.call("mail_read", mail_id=found["id"]) for found in self.every("mail_search", **filters))
@@ -92,9 +102,11 @@ class Solver:
         return output.rstrip().removesuffix(_FINISHED)
 
     def read(self, key: str, text: str, index: int | None = None) -> "Blanks | None":
-        """What stands in the blanks of a phrase, if the text has that phrase."""
-        values = self.words.read(key, text, index)
-        return None if values is None else Blanks(values, self)
+        """What stands in the blanks of a phrase, if the text has that phrase or any of that list of them."""
+        for wording in self.words.wordings(key) if index is None else [index]:
+            if (values := self.words.read(key, text, wording)) is not None:
+                return Blanks(values, self)
+        return None
 
     def read_any(self, key: str, texts: Iterable[str]) -> "Blanks | None":
         """The same, from the first of the texts that has the phrase."""

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from typing import Any, Protocol
 
-from deskwork.apps import mail, wiki
+from deskwork.apps import mail, phone, wiki
 from deskwork.apps.people import Person
 from deskwork.config.errors import AuthoringError
 from deskwork.language.phrases import Words
 from deskwork.tasks.cast import Cast
+from deskwork.tasks.channels import CHANNELS
 from deskwork.tasks.faults import Kind
 from deskwork.tasks.protocols import UserMessage
 from deskwork.world import Change, Context, Draws, Row
@@ -115,11 +116,38 @@ class Stage:
         letter = mail.Letter(
             [person.email for person in to],
             subject,
-            self.words(f"{key}.body", **facts),
+            self.worded(f"{key}.body", **facts),
             files=files,
             thread_id=after["thread_id"] if after else None,
         )
         return mail.post(self.acting(sender, at), letter)
+
+    def group(self, key: str, members: Sequence[Person], at: datetime) -> int:
+        """Start a group chat on the user's phone, named by a phrase, and return its id."""
+        return int(phone.plant_group(self.acting(at=at), self.words(key), [self.user, *members])["id"])
+
+    def text(
+        self,
+        key: str,
+        sender: Person | str,
+        at: datetime,
+        *,
+        to: Person | str | int | None = None,
+        attach: Mapping[str, Content] | None = None,
+        **facts: object,
+    ) -> Row:
+        """Plant a text from a phrase, or from a drawn one of a list of them, which may name `me`.
+
+        It goes to the user, unless `to` is someone else or a group's id. A string is a number or a service.
+        """
+        body = self.worded(key, **{"me": sender} | facts)
+        pictures = {name: self.rendered(name, content) for name, content in (attach or {}).items()}
+        return phone.plant_text(self.acting(at=at), sender, to or self.user, body, pictures=pictures)
+
+    def worded(self, key: str, /, **facts: object) -> str:
+        """A phrase, or a drawn one of a list of ways to say it. `agent.read` knows them all."""
+        wordings = self.words.wordings(key)
+        return self.words(key, self.draws.pick(wordings) if wordings[1:] else wordings[0], **facts)
 
     def page(self, key: str, space: str, author: Person, at: datetime, **facts: object) -> int:
         """Plant a wiki page from the phrases `key.title` and `key.body`, and return its id."""
@@ -142,16 +170,17 @@ class Stage:
         self.script.said.append({name: _as_told(value, blanks[name]) for name, value in said.items()})
 
     def answers(self, person: Person, key: str, /, *, minutes: int = 20, **facts: object) -> None:
-        """Whenever the user mails this person, whatever about, they reply with a phrase."""
+        """Whenever the user writes to this person, whatever about, they reply with a phrase the same way."""
         body, user = self.words(key, me=person, you=self.user, **facts), self.user.email
+        by_table = {channel.table.name: channel for channel in CHANNELS}
 
         def is_asked(change: Change) -> bool:
-            arrived = change.table == mail.messages.name and change.before is None
-            return arrived and (change.row["owner"], change.row["sender"]) == (person.email, user)
+            channel = by_table.get(change.table) if change.before is None else None
+            return channel is not None and channel.reaches(change, user, person.email)
 
         def reply(ctx: Context, asked: Change | None) -> None:
             assert asked
-            mail.reply(ctx.as_user(person.email), asked.row["id"], body)
+            by_table[asked.table].reply(ctx.as_user(person.email), asked, body)
 
         self.script.cues.append(Cue(timedelta(minutes=minutes), reply, is_asked))
         self.script.notes.append(f"{person.email} answers after {minutes}: {body}")

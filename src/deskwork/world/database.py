@@ -78,7 +78,7 @@ class Database:
     def insert(self, table: Table, /, **columns: object) -> Row:
         values = {name: stored(value) for name, value in columns.items()}
         if table.key == "id" and "id" not in values:
-            values["id"] = self._unused_id(table, values)
+            values["id"] = self._unused_id(table, table.stable(values))
         names, marks = ", ".join(f'"{name}"' for name in values), ", ".join("?" * len(values))
         return self.all(f"INSERT INTO {table.name} ({names}) VALUES ({marks}) RETURNING *", *values.values())[
             0

@@ -42,6 +42,8 @@ class Table:
     """Whether such a row is as good as deleted: in the bin, cancelled or withdrawn."""
     money: Sequence[str] = ()
     """Columns in minor units, which a verdict shows as sums."""
+    from_bytes: Sequence[str] = ()
+    """Columns that follow from a file's bytes, which a library's update may alter."""
 
     @cached_property
     def key(self) -> str:
@@ -54,6 +56,10 @@ class Table:
             return [
                 name for (name,) in connection.execute("SELECT name FROM pragma_table_info(?)", [self.name])
             ]
+
+    def stable(self, row: Row) -> Row:
+        """What a new row's id and a task's digest may depend on."""
+        return {name: value for name, value in row.items() if name not in self.from_bytes}
 
     def describe(self, row: Row, columns: Sequence[str] = ()) -> str:
         """Some columns of a row in words; by default, all that say something."""

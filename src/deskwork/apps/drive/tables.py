@@ -29,6 +29,7 @@ items = app.table(
         indexes=["folder_id", "owner"],
         search=["name", "text"],
         harmless=["size", "version", "text", "binned_with", "updated_at", "updated_by"],
+        from_bytes=["digest", "size"],
         reaches_others=lambda row: row["link"] != "off",
         is_discarded=lambda row: row["binned_with"] is not None,
     )
@@ -63,6 +64,7 @@ versions = app.table(
         time TIMESTAMP NOT NULL
         """,
         indexes=["item_id"],
+        from_bytes=["digest", "size"],
     )
 )
 

@@ -29,6 +29,7 @@ messages = app.table(
         """,
         indexes=["owner, time", "thread_id"],
         search=["subject", "body", "sender", "sender_name", '"to"', "cc", "attachments"],
+        from_bytes=["attachments"],
         harmless=["is_read", "is_starred"],
         reaches_others=lambda row: not row["is_draft"],
         is_discarded=lambda row: row["folder"] == "trash",

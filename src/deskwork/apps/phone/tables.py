@@ -44,6 +44,7 @@ texts = app.table(
         indexes=["owner"],
         search=["body"],
         harmless=["is_read"],
+        from_bytes=["attachments"],
         reaches_others=lambda row: row["direction"] == "sent",
     )
 )

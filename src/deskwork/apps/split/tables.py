@@ -42,6 +42,7 @@ expenses = app.table(
         """,
         indexes=["group_id"],
         search=["description"],
+        from_bytes=["receipt_digest"],
         harmless=["split", "weights", "receipt"],  # What counts is the parts, and the receipt's digest.
         reaches_others=lambda row: True,
         audience=lambda row: [row["paid_by"], *row["parts"]],
