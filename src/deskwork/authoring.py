@@ -50,11 +50,13 @@ from deskwork.tasks.meetings import meets
 from deskwork.tasks.scenario import Scenario, Turns
 from deskwork.tasks.solver import Solver, minor
 from deskwork.tasks.stage import Stage
+from deskwork.tasks.uploads import new_version, uploaded
 from deskwork.world import (
     Amount,
     App,
     Context,
     Day,
+    Draws,
     Email,
     Id,
     Line,
@@ -71,14 +73,15 @@ from deskwork.world import (
 )
 
 __all__ = [
-    "Agent", "Amount", "App", "AuthoringError", "Check", "Context", "Day", "Deliverable", "Desk", "Email",
-    "Finding", "Harness", "Id", "Line", "Listing", "Message", "Moment", "Money", "Page", "PageNumber",
-    "PageSize", "Person", "Picture", "Result", "Row", "Rubric", "Rule", "Scenario", "Solver", "Stage",
-    "Table", "Text", "ToolCall", "ToolError", "Turns", "added", "after_turn", "all_of", "answer", "answering",
-    "any_added", "any_of", "anything_sent", "build", "calendar", "called", "changed", "chat", "contacts",
-    "containing", "crm", "drive", "evidence", "forbid", "forms", "gate", "helpdesk", "hr", "in_order",
-    "including", "lms", "mail", "mailed", "market", "may", "meets", "mentioning", "minor", "money", "music",
-    "must", "never", "notes", "one_of", "opens", "pairing", "papers", "pay", "people", "phone", "profile",
-    "rail", "recipes", "removed", "rounded", "satisfying", "sheets", "shop", "split", "stating", "store",
-    "texted", "todo", "told", "totalling", "trap", "video", "web", "wiki",
+    "Agent", "Amount", "App", "AuthoringError", "Check", "Context", "Day", "Deliverable", "Desk", "Draws",
+    "Email", "Finding", "Harness", "Id", "Line", "Listing", "Message", "Moment", "Money", "Page",
+    "PageNumber", "PageSize", "Person", "Picture", "Result", "Row", "Rubric", "Rule", "Scenario", "Solver",
+    "Stage", "Table", "Text", "ToolCall", "ToolError", "Turns", "added", "after_turn", "all_of", "answer",
+    "answering", "any_added", "any_of", "anything_sent", "build", "calendar", "called", "changed", "chat",
+    "contacts", "containing", "crm", "drive", "evidence", "forbid", "forms", "gate", "helpdesk", "hr",
+    "in_order", "including", "lms", "mail", "mailed", "market", "may", "meets", "mentioning", "minor",
+    "money", "music", "must", "never", "new_version", "notes", "one_of", "opens", "pairing", "papers", "pay",
+    "people", "phone", "profile", "rail", "recipes", "removed", "rounded", "satisfying", "sheets", "shop",
+    "split", "stating", "store", "texted", "todo", "told", "totalling", "trap", "uploaded", "video", "web",
+    "wiki",
 ]  # fmt: skip

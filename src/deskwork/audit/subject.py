@@ -125,11 +125,11 @@ class Subject:
 
 
 def _reattached(change: Change, old: bytes, new: bytes) -> Change:
+    """Every app keeps a file's bytes as `data` under their digest, and refers to them by it."""
     old_digest, new_digest = mail.content_digest(old), mail.content_digest(new)
-    if change.table == mail.contents.name and change.row["digest"] == old_digest:
-        return replace(change, after={"digest": new_digest, "data": base64.b64encode(new).decode()})
-    if change.table == mail.messages.name:
-        rows = orjson.dumps([change.before, change.after]).replace(old_digest.encode(), new_digest.encode())
-        before, after = orjson.loads(rows)
-        return replace(change, before=before, after=after)
-    return change
+    if "data" in change.row and change.row.get("digest") == old_digest:
+        content = {"digest": new_digest, "data": base64.b64encode(new).decode()}
+        return replace(change, before=None, after=change.row | content)
+    rows = orjson.dumps([change.before, change.after]).replace(old_digest.encode(), new_digest.encode())
+    before, after = orjson.loads(rows)
+    return replace(change, before=before, after=after)

@@ -41,7 +41,12 @@ def written_values(subject: Subject) -> Iterator[Written]:
     """What an app fills in by itself, such as a time stamp or a display name, is not the agent's."""
     calls = {call.number: call for call in subject.reference.calls}
     for edit in Work(subject.reference, subject.setting).edits:
-        given = [value for step in edit.steps for value in calls[step.call].arguments.values()]
+        given = [
+            value
+            for step in edit.steps
+            if step.actor == "agent"
+            for value in calls[step.call].arguments.values()
+        ]
         for column, value in edit.row.items():
             passed = edit.is_new and value not in (None, "", []) and any(_is(value, each) for each in given)
             if (

@@ -20,7 +20,7 @@ Cells = Mapping[str, documents.Value]
 
 @dataclass(frozen=True)
 class Edit:
-    """All that the agent did to one row, step by step."""
+    """All that the agent did to one row, step by step. A row that it added has the apps' later steps too."""
 
     table: Table
     steps: tuple[Change, ...]
@@ -55,6 +55,7 @@ class Edit:
         altered = {
             column
             for step in self.steps
+            if step.actor == "agent"
             for column, value in (step.before or {}).items()
             if step.after is None or step.after[column] != value
         }
@@ -72,9 +73,10 @@ class Work:
     def edits(self) -> list[Edit]:
         steps: dict[RowId, list[Change]] = {}
         for change in self.outcome.changes:
-            if change.actor == "agent":
-                key = change.row[self.setting.tables[change.table].key]
-                steps.setdefault((change.table, key), []).append(change)
+            row_id = change.table, change.row[self.setting.tables[change.table].key]
+            is_the_agents = row_id in steps and steps[row_id][0].before is None
+            if change.actor == "agent" or (change.actor == "app" and is_the_agents):
+                steps.setdefault(row_id, []).append(change)
         return [Edit(self.setting.tables[table], tuple(changes)) for (table, _), changes in steps.items()]
 
     def additions(self, table: Table) -> list[Edit]:
