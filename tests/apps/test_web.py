@@ -55,7 +55,11 @@ def test_search_prefers_titles_and_loosens_only_when_it_must(office, ann):
 
 @pytest.mark.parametrize(
     ("office", "query"),
-    [("en", "UK public holidays 2026"), ("ru", "праздничные дни 2026 Россия"), ("zh", "2026年节假日安排")],
+    [
+        ("en", "UK public holidays 2026"),
+        ("ru", "праздничные дни 2026 Россия"),
+        ("zh", "2026年节假日怎么安排"),
+    ],
     indirect=["office"],
 )
 def test_a_natural_query_finds_its_page(office, ann, query):

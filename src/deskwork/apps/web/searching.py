@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from itertools import pairwise
+from math import ceil
 
 from deskwork.apps.web.addresses import Url, domain_of
 from deskwork.apps.web.tables import app, pages
@@ -27,7 +28,7 @@ def search(
     page: PageNumber = 1,
     page_size: PageSize = 10,
 ) -> Page[Hit]:
-    """Search the web, best match first. If no page has every word, those with at least half are shown.
+    """Search the web, best match first. If no page has every word, those with many of them are shown.
 
     "Quoted words" must stand together. A snippet may be older than its page, and not every page is listed.
 
@@ -49,7 +50,9 @@ def search(
     exact = _ranked(ctx, scope, terms, len(terms))
     if not exact:
         terms = [piece for term in terms for piece in _pieces(term)][:MAX_TERMS]
-    found = exact or _ranked(ctx, scope, terms, (len(terms) + 1) // 2)
+    # Many pairs of characters straddle two words, so fewer of them need be found.
+    share = 3 if _HAN_RUNS.search(query) else 2
+    found = exact or _ranked(ctx, scope, terms, ceil(len(terms) / share))
     patterns = [pattern for term in terms for pattern in term_patterns(term)]
     hits = [
         Hit(
@@ -90,7 +93,7 @@ def _pieces(term: str) -> list[str]:
     """Chinese is typed without spaces, so a phrase that finds nothing is cut into pairs of characters."""
     if term.startswith('"'):
         return [term]
-    pieces = []
+    pieces: list[str] = []
     for run in _HAN_RUNS.split(term):
         pieces += map("".join, pairwise(run)) if len(run) > 1 and _HAN_RUNS.fullmatch(run) else [run]
     return [piece for piece in pieces if match_expression(piece) != '""']

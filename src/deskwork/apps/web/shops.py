@@ -47,7 +47,7 @@ def publish_catalogue(ctx: Context, domain: str, only: Row | None = None) -> Non
     words, shop = WORDS(ctx.language), ctx.db.get(sites, domain)["name"]
     on_sale = {offer["sku"]: offer for offer in ctx.db.all(offers.where("site = ?", domain))}
     stock_words, brand = words.list("shop.stock"), people.company_name(ctx)
-    goods = [
+    goods: list[Row] = [
         product | offer | {"availability": stock_words[offer["in_stock"]], "shop": shop, "brand": brand}
         for product in store.catalogue(ctx)
         if (offer := on_sale.get(product["sku"]))
