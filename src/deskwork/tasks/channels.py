@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from deskwork.apps import mail, people, phone
+from deskwork.apps import chat, mail, people, phone
 from deskwork.world import Change, Context, Row, Table
 
 
@@ -45,4 +45,12 @@ TEXT = Channel(
     ),
     reply=lambda ctx, asked, body: phone.reply_to_text(ctx, asked, people.by_email(ctx, ctx.user), body),
 )
-CHANNELS = (MAIL, TEXT)
+CHAT = Channel(
+    chat.messages,
+    readers=lambda row: [] if row["is_deleted"] else row["to"],
+    text=lambda row: row["text"],
+    reaches=lambda change, sender, reader: change.row["author"] == sender and reader in change.row["to"],
+    reply=lambda ctx, asked, body: chat.post(ctx, asked.row["channel_id"], body),
+)
+"""Direct messages. What is posted in a channel is an ordinary row."""
+CHANNELS = (MAIL, TEXT, CHAT)

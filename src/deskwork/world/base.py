@@ -21,6 +21,7 @@ from deskwork.world.app import App
 from deskwork.world.context import Context
 from deskwork.world.database import Database
 from deskwork.world.draws import Draws
+from deskwork.world.indexing import Searched
 from deskwork.world.overlay import PAGE_SIZE, Overlay
 from deskwork.world.world import State
 
@@ -48,8 +49,13 @@ def load_base(apps: Sequence[App], language: Language, sources: Iterable[Path]) 
     path = cache_folder() / "worlds" / f"{language.code}-{_sources_key(sources)}.world"
     image = _read(path) or _build_once(path, apps, language)
     size = len(image) - _VERSION_SIZE - _CHECKSUM_SIZE
-    state = State(language, Overlay(image, size), START.replace(tzinfo=language.zone), Draws("world"))
+    start = START.replace(tzinfo=language.zone)
+    state = State(language, Overlay(image, size), start, Draws("world"), _searched(apps))
     return Base(image[size : size + _VERSION_SIZE].decode(), state)
+
+
+def _searched(apps: Sequence[App]) -> Searched:
+    return {table.name: table.search for app in apps for table in app.tables if table.search}
 
 
 def _sources_key(folders: Iterable[Path]) -> str:
@@ -94,7 +100,7 @@ def _build_once(path: Path, apps: Sequence[App], language: Language) -> mmap.mma
 def _build(apps: Sequence[App], language: Language) -> bytes:
     connection = apsw.Connection(":memory:")
     connection.execute(f"PRAGMA page_size = {PAGE_SIZE}")
-    db = Database(connection, language.zone)
+    db = Database(connection, language.zone, _searched(apps))
     tables = [table for app in apps for table in app.tables]
     with connection:
         for table in tables:

@@ -10,8 +10,12 @@ import orjson
 
 Decoder = Callable[[Any], Any]
 
+_AS_THEY_ARE = frozenset([str, int, bool, float, type(None)])
+
 
 def stored(value: object) -> Any:
+    if type(value) in _AS_THEY_ARE:
+        return value
     match value:
         case datetime():
             if value.tzinfo is None:

@@ -15,7 +15,7 @@ from deskwork.world.changes import Actor, Change
 from deskwork.world.columns import Decoder, from_json, json_decoders, python_decoders, stored
 from deskwork.world.draws import Draws
 from deskwork.world.fields import Page
-from deskwork.world.search import searchable
+from deskwork.world.indexing import Indexer, Searched
 from deskwork.world.tables import Query, Row, Table
 
 M = TypeVar("M", bound=BaseModel)
@@ -24,7 +24,7 @@ FIRST_ID, LAST_ID = 1_000_000, 9_999_999
 
 
 class Database:
-    def __init__(self, connection: apsw.Connection, zone: ZoneInfo) -> None:
+    def __init__(self, connection: apsw.Connection, zone: ZoneInfo, searched: Searched) -> None:
         self.journal: list[Change] = []
         self.actor: Actor = "script"
         self.call = 0
@@ -33,7 +33,7 @@ class Database:
         self._decoders = python_decoders(zone)
         self._touched: list[tuple[str, Any, Any, Actor]] = []
         self._layouts: dict[str, list[tuple[str, str]]] = {}
-        connection.create_scalar_function("searchable", searchable, 1, deterministic=True)  # type: ignore[arg-type]
+        self._indexer = Indexer(connection, searched)
         connection.execute("PRAGMA foreign_keys = ON")
 
     def all(self, query: Query | str, *values: object) -> list[Row]:
@@ -41,10 +41,11 @@ class Database:
             return self.all(f"SELECT * {query.source} ORDER BY {query.order}", *query.values)
         cursor = self._connection.execute(query, [stored(value) for value in values])
         try:
-            layout = cursor.get_description()
+            rows = _decoded(cursor, cursor.get_description(), self._decoders)
         except apsw.ExecutionCompleteError:
-            return []
-        return _decoded(cursor, layout, self._decoders)
+            rows = []
+        self._indexer.catch_up()
+        return rows
 
     def first(self, query: Query | str, *values: object) -> Row | None:
         rows = self.all(query, *values)
@@ -100,6 +101,7 @@ class Database:
         names = ", ".join(f'"{name}"' for name in listed[0])
         marks = ", ".join(f":{name}" for name in listed[0])
         self._connection.executemany(f"INSERT INTO {table.name} ({names}) VALUES ({marks})", listed)
+        self._indexer.catch_up()
         return [row[table.key] for row in listed]
 
     def update(self, table: Table, key: object, /, **columns: object) -> Row:

@@ -7,7 +7,7 @@ from deskwork.language.folding import fold
 
 MAX_TERMS = 32
 
-_HAN = re.compile(r"([\u3400-\u9fff])")
+_HAN = re.compile(r"[\u3400-\u9fff]+")
 _TERM = re.compile(r'"([^"]*)"|([^\s,;、。"]+)')
 _WORD = re.compile(r"[^\W_]+")
 _ENDING = re.compile(
@@ -17,7 +17,7 @@ _ENDING = re.compile(
 
 def searchable(text: str | None) -> str:
     """Text as it is indexed. Chinese has no spaces, so each character becomes a word."""
-    return _HAN.sub(r" \1 ", fold(text or ""))
+    return _HAN.sub(lambda run: f" {' '.join(run[0])} ", fold(text or ""))
 
 
 def match_expression(query: str) -> str:

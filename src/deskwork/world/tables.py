@@ -76,16 +76,9 @@ class Table:
             statements.append(f"CREATE INDEX {self.name}_{number} ON {self.name} ({columns})")
         if self.search:
             index = f"{self.name}_search"
-            text = " || ' ' || ".join(f"coalesce(new.{column}, '')" for column in self.search)
-            add = f"INSERT INTO {index} (rowid, text) VALUES (new.rowid, searchable({text}));"
-            drop = f"DELETE FROM {index} WHERE rowid = old.rowid;"
-            statements += [
-                f"CREATE VIRTUAL TABLE {index} USING fts5(text, content='', contentless_delete=1)",
-                f"CREATE TRIGGER {index}_add AFTER INSERT ON {self.name} BEGIN {add} END",
-                f"CREATE TRIGGER {index}_drop AFTER DELETE ON {self.name} BEGIN {drop} END",
-                f"CREATE TRIGGER {index}_edit AFTER UPDATE OF {', '.join(self.search)} ON {self.name}"
-                f" BEGIN {drop} {add} END",
-            ]
+            statements.append(
+                f"CREATE VIRTUAL TABLE {index} USING fts5(text, content='', contentless_delete=1)"
+            )
         return statements
 
 

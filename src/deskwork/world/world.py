@@ -10,6 +10,7 @@ from deskwork.world.changes import Change
 from deskwork.world.context import Computer, Context
 from deskwork.world.database import Database
 from deskwork.world.draws import Draws
+from deskwork.world.indexing import Searched
 from deskwork.world.overlay import Overlay
 from deskwork.world.tools import Result, Tool
 
@@ -40,6 +41,7 @@ class State:
     overlay: Overlay
     now: datetime
     draws: Draws
+    searched: Searched
     journal: tuple[Change, ...] = ()
     cues: tuple[Cue, ...] = ()
     agenda: tuple[_Due, ...] = ()
@@ -51,9 +53,10 @@ class World:
         self.now = state.now
         self.draws = state.draws.copy()
         self._overlay = state.overlay.copy()
+        self._searched = state.searched
         self._cues = state.cues
         self._agenda = list(state.agenda)
-        self.db = Database(self._overlay.connect(), state.language.zone)
+        self.db = Database(self._overlay.connect(), state.language.zone, state.searched)
         self.db.journal += state.journal
 
     def context(self, user: str = "", computer: Computer | None = None) -> Context:
@@ -99,6 +102,7 @@ class World:
             self._overlay.copy(),
             self.now,
             self.draws.copy(),
+            self._searched,
             tuple(self.db.journal),
             self._cues,
             tuple(self._agenda),
