@@ -7,9 +7,9 @@ from pydantic import Field
 from deskwork.apps.web.addresses import Url, canonical, destination, not_found, page_at
 from deskwork.apps.web.tables import app, bookmarks, files, forms, pages, sites
 from deskwork.apps.web.views import Bookmark, Form, Passage, WebPage
-from deskwork.apps.wiki.snippets import snippet, term_patterns
 from deskwork.language.folding import fold
 from deskwork.world import Context, Id, Line, Page, PageNumber, PageSize, ToolError
+from deskwork.world.snippets import snippet, term_patterns
 
 PART_LENGTH = 5000
 LONGEST_PASSAGE = 600

@@ -8,10 +8,10 @@ from math import ceil
 from deskwork.apps.web.addresses import Url, domain_of
 from deskwork.apps.web.tables import app, pages
 from deskwork.apps.web.views import Hit
-from deskwork.apps.wiki.snippets import snippet, term_patterns
 from deskwork.language.folding import fold
 from deskwork.world import Context, Day, Line, Page, PageNumber, PageSize, Query, Row, ToolError
 from deskwork.world.search import MAX_TERMS, match_expression
+from deskwork.world.snippets import snippet, term_patterns
 
 _SITE = re.compile(r"\bsite:(\S+)")
 _TERM = re.compile(r'"[^"]+"|[^\s"]+')

@@ -1,11 +1,11 @@
 """Tools that find and read pages and their old versions."""
 
-from deskwork.apps.wiki.snippets import snippet, term_patterns
 from deskwork.apps.wiki.tables import app, revisions
 from deskwork.apps.wiki.tree import SpaceKey, ancestors, open_spaces, space_key, visible_page, visible_pages
 from deskwork.apps.wiki.views import Article, Branch, Hit, Revision, RevisionHeading, Space
 from deskwork.language.folding import fold
 from deskwork.world import Context, Id, Line, Page, PageNumber, PageSize, Row, ToolError
+from deskwork.world.snippets import snippet, term_patterns
 
 ARCHIVED = "This page is ARCHIVED: it is no longer kept up to date, and may not apply."
 
