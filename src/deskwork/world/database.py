@@ -47,6 +47,10 @@ class Database:
         self._indexer.catch_up()
         return rows
 
+    def records(self, sql: str) -> list[tuple[Any, ...]]:
+        """Rows as they are stored, for copying in bulk."""
+        return self._connection.execute(sql).fetchall()
+
     def first(self, query: Query | str, *values: object) -> Row | None:
         rows = self.all(query, *values)
         return rows[0] if rows else None

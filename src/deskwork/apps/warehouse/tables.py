@@ -1,3 +1,4 @@
 from deskwork.world import App
 
-app = App("warehouse", "")
+# It stores nothing: sources.py lists the other apps' tables that it shows.
+app = App("warehouse", "Read-only SQL over the company's live business data.")
