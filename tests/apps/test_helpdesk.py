@@ -44,7 +44,7 @@ def test_the_history_agrees_with_the_store_and_is_tidy(office, desk):
 
 
 def test_the_history_has_the_same_shape_in_every_language():
-    sql = "SELECT id, order_id, status, score FROM helpdesk_tickets LEFT JOIN helpdesk_ratings ON ticket_id = id"
+    sql = "SELECT order_id, status, score FROM helpdesk_tickets LEFT JOIN helpdesk_ratings ON ticket_id = id"
     english, russian, chinese = (World(base_world(lang).state).db.all(sql) for lang in ("en", "ru", "zh"))
     assert english == russian == chinese
 
@@ -74,7 +74,10 @@ def test_a_reply_is_mailed_and_meets_the_sla_and_a_note_does_neither(office, des
     assert office.changes("agent")[-1].table == "helpdesk_messages"
     office.wait(timedelta(days=3))
     ticket = office.call(desk.agent, "helpdesk_get_ticket", **key)
-    assert (ticket["breached"], [m["kind"] for m in ticket["messages"]]) == (["resolution"], ["note", "reply"])
+    assert (ticket["breached"], [m["kind"] for m in ticket["messages"]]) == (
+        ["resolution"],
+        ["note", "reply"],
+    )
 
 
 def test_a_solved_ticket_can_reopen_and_a_closed_one_cannot(office, desk):
@@ -84,7 +87,9 @@ def test_a_solved_ticket_can_reopen_and_a_closed_one_cannot(office, desk):
     office.call(desk.agent, "helpdesk_update_ticket", **key, status="solved")
     helpdesk.customer_writes(office.ctx, key["ticket_id"], "It still hums.")
     assert office.call(desk.agent, "helpdesk_get_ticket", **key)["solved_at"] is None
-    solved, closed = (office.call(desk.agent, "helpdesk_update_ticket", **key, status=s) for s in ("solved", "closed"))
+    solved, closed = (
+        office.call(desk.agent, "helpdesk_update_ticket", **key, status=s) for s in ("solved", "closed")
+    )
     assert solved["solved_at"] == closed["solved_at"] is not None
     with pytest.raises(ToolError, match="closed for good"):
         office.call(desk.agent, "helpdesk_reply", **key, body="Hello?")
@@ -100,7 +105,10 @@ def test_only_support_is_assigned_and_escalation_brings_others_in(office, desk):
         office.call(desk.buyer, "helpdesk_reply", **key, body="Hello")
     ticket = office.call(desk.agent, "helpdesk_escalate_ticket", **key, reason="Batch?", to=desk.buyer.email)
     assert (ticket["priority"], ticket["assignee"]) == ("high", colleague.email)
-    assert ticket["resolution_due"].startswith("2026-06-13T09:30") and desk.last_mail(desk.buyer)["body"] == "Batch?"
+    assert (
+        ticket["resolution_due"].startswith("2026-06-13T09:30")
+        and desk.last_mail(desk.buyer)["body"] == "Batch?"
+    )
     assert office.call(desk.buyer, "helpdesk_reply", **key, body="Hello")["author"] == desk.buyer.email
     with pytest.raises(ToolError, match="another member of the company's staff"):
         office.call(desk.agent, "helpdesk_escalate_ticket", **key, reason="x", to=desk.customer.email)
@@ -124,13 +132,20 @@ def test_merging_closes_the_duplicate_and_keeps_what_was_said(office, desk):
 def test_a_canned_reply_is_filled_in_by_id_or_pasted(office, desk):
     order, text = desk.shipped(lamp=1), "{{customer}}: {{ tracking }}"
     key = open_ticket(desk, order_id=order["id"])
-    canned = {"canned_reply_id": office.call(desk.agent, "helpdesk_create_canned_reply", title="T", body="x")["id"]}
+    canned = {
+        "canned_reply_id": office.call(desk.agent, "helpdesk_create_canned_reply", title="T", body="x")["id"]
+    }
     office.call(desk.agent, "helpdesk_update_canned_reply", **canned, body=text)
-    bodies = {office.call(desk.agent, "helpdesk_reply", **key, **how)["body"] for how in (canned, {"body": text})}
+    bodies = {
+        office.call(desk.agent, "helpdesk_reply", **key, **how)["body"] for how in (canned, {"body": text})
+    }
     assert bodies == {f"{desk.customer.name}: {order['shipment']['tracking']}"}
     with pytest.raises(ToolError, match="no tracking to fill in"):
         office.call(desk.agent, "helpdesk_reply", **open_ticket(desk), **canned)
-    for change, message in (({"body": "{{pet}}"}, "no blank 'pet'"), ({"title": "refund SENT"}, "this title")):
+    for change, message in (
+        ({"body": "{{pet}}"}, "no blank 'pet'"),
+        ({"title": "refund SENT"}, "this title"),
+    ):
         with pytest.raises(ToolError, match=message):
             office.call(desk.agent, "helpdesk_update_canned_reply", **canned, **change)
     office.call(desk.agent, "helpdesk_delete_canned_reply", **canned)
@@ -143,7 +158,10 @@ def test_the_head_changes_a_policy_for_later_tickets_only(office, desk):
         office.call(desk.agent, "helpdesk_update_sla_policy", **change)
     office.call(office.staff("support")[0], "helpdesk_update_sla_policy", **change)
     assert change | {"resolution_hours": 120} in office.call(desk.agent, "helpdesk_list_sla_policies")
-    due = [office.call(desk.agent, "helpdesk_get_ticket", **k)["first_response_due"] for k in (earlier, open_ticket(desk))]
+    due = [
+        office.call(desk.agent, "helpdesk_get_ticket", **k)["first_response_due"]
+        for k in (earlier, open_ticket(desk))
+    ]
     assert [moment[:16] for moment in due] == ["2026-06-11T09:30", "2026-06-10T10:32"]
 
 
@@ -156,8 +174,13 @@ def test_performance_counts_times_breaches_and_ratings(office, desk):
     office.wait(timedelta(minutes=29))
     office.call(desk.agent, "helpdesk_update_ticket", **key, status="solved")
     helpdesk.customer_rates(office.ctx, key["ticket_id"], 2, "Slow")
-    mine, nobodys = office.call(desk.agent, "helpdesk_get_performance", group_by="assignee", since="2026-06-11")
-    assert list(mine.values()) == [desk.agent.email, 1, 1, 1, 0, 5, 5.5, 1, 2] and nobodys["group"] == "unassigned"
+    mine, nobodys = office.call(
+        desk.agent, "helpdesk_get_performance", group_by="assignee", since="2026-06-11"
+    )
+    assert (
+        list(mine.values()) == [desk.agent.email, 1, 1, 1, 0, 5, 5.5, 1, 2]
+        and nobodys["group"] == "unassigned"
+    )
     rated = office.call(desk.agent, "helpdesk_list_ratings", assignee=desk.agent.email, max_score=2)
     assert rated["items"][0]["comment"] == "Slow"
 

@@ -49,13 +49,16 @@ def test_sums_and_local_days_agree_with_the_store(office):
         office,
         """SELECT date(placed_at), round(sum(quantity * unit_price - l.discount), 2)
         FROM store_orders JOIN store_order_lines l ON order_id = id
-        WHERE status != 'cancelled' AND date(placed_at) BETWEEN '2026-05-01' AND '2026-05-20' GROUP BY 1; -- May""",
+        WHERE status != 'cancelled' AND date(placed_at) BETWEEN '2026-05-01' AND '2026-05-20'
+        GROUP BY 1; -- May""",
     )
     assert found["rows"] == [[day["group"], day["revenue"]] for day in summary["items"]]
 
 
 def test_it_is_live(office):
-    sql = "SELECT price, (SELECT max(time) FROM store_price_changes) FROM store_products WHERE sku = 'KT-1110'"
+    sql = (
+        "SELECT price, (SELECT max(time) FROM store_price_changes) FROM store_products WHERE sku = 'KT-1110'"
+    )
     before = row(office, sql)
     office.call(office.staff("sales")[1], "store_set_price", sku="KT-1110", price=12.5)
     assert before != row(office, sql) == [12.5, "2026-06-10 09:30:00"]
@@ -133,19 +136,28 @@ def test_a_long_result_says_that_it_was_cut(office):
     assert not ask(office, "VALUES (1), (2)", max_rows=2)["truncated"]
     wide = ask(office, f"{COUNTING} SELECT {LONG} FROM n")
     assert (len(wide["rows"]), wide["truncated"]) == (2, True)
-    assert ask(office, "SELECT name FROM staff WHERE false") == {"columns": ["name"], "rows": [], "truncated": False}
+    assert ask(office, "SELECT name FROM staff WHERE false") == {
+        "columns": ["name"],
+        "rows": [],
+        "truncated": False,
+    }
 
 
 def test_the_clock_is_the_companys(office):
     office.wait(timedelta(days=400))
     days = (
-        "date('now')", "date()", "date('NOW', 'localtime')", "current_date", "strftime('%F')", "date('subsec')",
+        "date('now')", "date()", "date('NOW', 'localtime')", "current_date", "strftime('%F')",
         "date(CAST('now' AS BLOB))", "date('no' || 'w' || char(0, 65))", "date(julianday('now'))",
-        "date(unixepoch(), 'unixepoch')", "date('2027-07-16', '-1 day')",
+        "date(unixepoch(), 'unixepoch')", "date('2027-07-16', '-1 day')", "date('subsec')",
     )  # fmt: skip
     assert set(row(office, f"SELECT {', '.join(days)}")) == {"2027-07-15"}
     times = "current_timestamp, time('now', 'utc'), timediff('2027-07-16 09:30', 'now'), date(NULL)"
-    assert row(office, f"SELECT {times}") == ["2027-07-15 09:30:00", "09:30:00", "+0000-00-01 00:00:00.000", None]
+    assert row(office, f"SELECT {times}") == [
+        "2027-07-15 09:30:00",
+        "09:30:00",
+        "+0000-00-01 00:00:00.000",
+        None,
+    ]
 
 
 def test_chance_is_the_same_every_time(office):
@@ -162,7 +174,9 @@ def test_letter_case_works_on_cyrillic(office):
 
 def test_json_and_odd_values_come_out_plain(office):
     sql = "SELECT count(DISTINCT t.id) FROM helpdesk_tickets t, json_each(tags) WHERE value = 'damaged'"
-    assert row(office, sql) == [office.call(office.staff()[0], "helpdesk_list_tickets", tag="damaged")["total"]]
+    assert row(office, sql) == [
+        office.call(office.staff()[0], "helpdesk_list_tickets", tag="damaged")["total"]
+    ]
     assert row(office, "SELECT 0.1 + 0.2, 1e999, x'00ff', NULL") == [0.3, "Inf", "00ff", None]
 
 

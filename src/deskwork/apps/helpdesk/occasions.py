@@ -7,6 +7,8 @@ from datetime import datetime, timedelta
 from deskwork.world import Context, Row
 
 REFUNDS_ASKED_FOR = 0.9
+DAY = timedelta(days=1)
+RETURNS_TAKE = 4 * DAY
 QUESTIONS_AFTER = 0.45
 """Among every fourth order and the latest ones. The rest are not even read."""
 
@@ -28,7 +30,7 @@ def occasions(ctx: Context) -> list[Occasion]:
     orders = ctx.db.all(
         "SELECT id, customer, customer_name, placed_at, items, total, carrier, tracking, shipped_at,"
         " delivered_at FROM store_orders o LEFT JOIN store_shipments ON order_id = id"
-        " WHERE refunded OR o.rowid % 4 = 0 OR o.rowid > (SELECT max(rowid) - 150 FROM store_orders)"
+        " WHERE refunded OR o.rowid % 4 = 0 OR o.rowid > (SELECT max(rowid) - 250 FROM store_orders)"
         " ORDER BY o.rowid"
     )
     found: list[Occasion] = []
@@ -55,11 +57,18 @@ def _asking_for(ctx: Context, order: Row, refund: Row) -> Iterator[Occasion]:
 
 def _questions(ctx: Context, order: Row) -> Iterator[Occasion]:
     draws, shipped, delivered = ctx.draws, order["shipped_at"], order["delivered_at"]
+    if delivered and ctx.now - delivered < RETURNS_TAKE and draws.chance(0.12):
+        # The refund that would have told of this ticket is still to come.
+        asked = delivered + timedelta(minutes=draws.integer(20, 240))
+        yield Occasion(
+            draws.pick(["unwanted", "unwanted", "wrong_item", "damaged"]), order, asked, ctx.now + DAY
+        )
+        return
     if not draws.chance(QUESTIONS_AFTER):
         return
     if shipped and ((delivered or ctx.now).date() - shipped.date()).days >= 4:
         asked = _daytime(ctx, shipped + timedelta(draws.integer(2, 3)))
-        yield Occasion("where", order, asked, delivered or ctx.now + timedelta(1))
+        yield Occasion("where", order, asked, delivered or ctx.now + DAY)
     elif delivered and draws.chance(0.6):
         asked = _daytime(ctx, delivered + timedelta(draws.integer(1, 5)))
         yield Occasion(draws.pick(["care", "care", "returns_policy", "thanks"]), order, asked)

@@ -105,7 +105,7 @@ def _shown(value: Any) -> Value:
     if isinstance(value, float):
         # A spreadsheet's fifteen digits, which hide the dust of binary fractions.
         return float(f"{value:.15g}") if abs(value) < 1e308 else "Inf" if value > 0 else "-Inf"
-    return value.hex() if isinstance(value, bytes) else value  # type: ignore[no-any-return]
+    return value.hex() if isinstance(value, bytes) else value
 
 
 def _explained(error: Exception) -> str:

@@ -10,12 +10,12 @@ from deskwork.apps.warehouse.budget import STEPS_PER_CALL, Budget
 from deskwork.world import Context, Draws, ToolError
 
 _AS_THEY_ARE = """
-    abs char coalesce concat concat_ws format glob hex if ifnull iif instr length likelihood likely max min nullif
-    octet_length printf quote replace round sign substr substring typeof unicode unlikely
-    avg count group_concat string_agg sum total median percentile percentile_cont percentile_disc
-    row_number rank dense_rank percent_rank cume_dist ntile lag lead first_value last_value nth_value
-    acos asin atan atan2 ceil ceiling cos degrees exp floor ln log log10 log2 mod pi pow power radians sin sqrt tan
-    trunc json json_array json_array_length json_extract json_group_array json_group_object json_object json_quote
+    abs char coalesce concat concat_ws format glob hex if ifnull iif instr length likelihood likely max min
+    nullif octet_length printf quote replace round sign substr substring typeof unicode unlikely avg count
+    group_concat string_agg sum total median percentile percentile_cont percentile_disc row_number rank
+    dense_rank percent_rank cume_dist ntile lag lead first_value last_value nth_value acos asin atan atan2
+    ceil ceiling cos degrees exp floor ln log log10 log2 mod pi pow power radians sin sqrt tan trunc json
+    json_array json_array_length json_extract json_group_array json_group_object json_object json_quote
     json_type json_valid -> ->>
 """
 # With the place of the time among their arguments.
@@ -44,12 +44,16 @@ def install(ctx: Context, connection: apsw.Connection, plain: apsw.Connection, b
     }
 
     def call(function: Callable[..., Any], *values: Any) -> Any:
-        budget.spend(STEPS_PER_CALL + sum(len(value) for value in values if isinstance(value, str | bytes)) // 8)
+        budget.spend(
+            STEPS_PER_CALL + sum(len(value) for value in values if isinstance(value, str | bytes)) // 8
+        )
         return None if None in values else function(*values)
 
     for name, (function, counts) in replaced.items():
         for count in counts:
-            connection.create_scalar_function(name, partial(call, function), count, deterministic=name != "random")
+            connection.create_scalar_function(
+                name, partial(call, function), count, deterministic=name != "random"
+            )
     connection.create_collation("NOCASE", partial(call, _compare_without_case))
     return {*_AS_THEY_ARE.split(), *replaced}
 

@@ -47,30 +47,35 @@ class Source:
         notes = dict(re.findall(r'(?m)^\s*"?(\w+)"? .*-- (.+)$', self.table.columns))
         with closing(apsw.Connection(":memory:")) as connection:
             connection.execute(self.table.schema()[0])
-            layout = connection.execute("SELECT name, type FROM pragma_table_info(?)", [self.table.name])
-            links = connection.execute('SELECT "from", "table" FROM pragma_foreign_key_list(?)', [self.table.name])
-            targets: dict[Any, Any] = dict(links.fetchall())
-            return [
-                Column(
-                    name=name,
-                    type="money" if name in self.table.money else _KINDS[declared],
-                    references=targets.get(name),
-                    note=notes.get(name),
-                )
-                for name, declared in layout.fetchall()
-                if name in (self.only or [name]) and name not in self.without
-            ]
+            layout: list[Any] = connection.execute(
+                'SELECT name, type, "table" FROM pragma_table_info(?1)'
+                ' LEFT JOIN pragma_foreign_key_list(?1) ON "from" = name ORDER BY cid',
+                [self.table.name],
+            ).fetchall()
+        return [
+            Column(
+                name=name,
+                type="money" if name in self.table.money else _KINDS[declared],
+                references=target,
+                note=notes.get(name),
+            )
+            for name, declared, target in layout
+            if name in (self.only or [name]) and name not in self.without
+        ]
 
     def count(self, ctx: Context) -> int:
         return int(ctx.db.value(f"SELECT count(*) FROM {self.table.name} WHERE {self.where}"))
 
     def rows(self, ctx: Context, limit: int = -1) -> list[list[Any]]:
         """In order of time where there is one, so that planted rows do not stand out at the end."""
-        shown = [f'"{column.name}"' + (" / 100.0" if column.type == "money" else "") for column in self.columns]
+        shown = [
+            f'"{column.name}"' + (" / 100.0" if column.type == "money" else "") for column in self.columns
+        ]
         times = [place for place, column in enumerate(self.columns) if column.type == "datetime"]
-        order = f"{times[0] + 1}, rowid" if times else "rowid"
+        dated = [f'"{column.name}"' for column in self.columns if column.type in ("date", "datetime")]
         records = ctx.db.records(
-            f"SELECT {', '.join(shown)} FROM {self.table.name} WHERE {self.where} ORDER BY {order} LIMIT {limit}"
+            f"SELECT {', '.join(shown)} FROM {self.table.name} WHERE {self.where}"
+            f" ORDER BY {', '.join([*dated[:1], 'rowid'])} LIMIT {limit}"
         )
         rows, zone = [list(record) for record in records], ctx.language.zone
         for place in times:
@@ -80,7 +85,9 @@ class Source:
         return rows
 
     def copy(self, ctx: Context, connection: apsw.Connection, name: str) -> None:
-        layout = ", ".join(f'"{column.name}" {_STORED_AS.get(column.type, "TEXT")}' for column in self.columns)
+        layout = ", ".join(
+            f'"{column.name}" {_STORED_AS.get(column.type, "TEXT")}' for column in self.columns
+        )
         with connection:
             connection.execute(f"CREATE TABLE {name} ({layout})")
             marks = ", ".join("?" * len(self.columns))

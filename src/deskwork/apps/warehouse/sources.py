@@ -1,12 +1,14 @@
 """The tables that the warehouse shows. All staff can read them, so nothing confidential belongs here."""
 
-from deskwork.apps import helpdesk, hr, people, store
+from deskwork.apps import crm, helpdesk, hr, people, store
 from deskwork.apps.warehouse.source import Source
 
 _STAFF = ("email", "name", "title", "department", "office", "manager")
 
 _SOURCES = (
-    Source(people.directory, "Staff, with leavers.", name="staff", only=_STAFF, where="department IS NOT NULL"),
+    Source(
+        people.directory, "Staff, with leavers.", name="staff", only=_STAFF, where="department IS NOT NULL"
+    ),
     Source(people.departments, "Departments and their heads.", name="departments"),
     Source(people.offices, "The company's offices.", name="offices"),
     Source(hr.employees, "When staff were hired.", name="staff_hires", only=("email", "hired_on")),
@@ -23,7 +25,9 @@ _SOURCES = (
     Source(store.customers, "The store's customers."),
     Source(store.coupons, "Coupons and their rules."),
     Source(store.orders, "Customers' orders, with the cancelled ones.", without=("items",)),
-    Source(store.order_lines, "The products in each order, at that day's price and cost.", without=("number",)),
+    Source(
+        store.order_lines, "The products in each order, at that day's price and cost.", without=("number",)
+    ),
     Source(store.shipments, "The parcel of each shipped order."),
     Source(store.refunds, "Money sent back, also for cancelled orders."),
     Source(store.reviews, "Product reviews, published or not."),
@@ -33,6 +37,14 @@ _SOURCES = (
     Source(helpdesk.messages, "All that was written on a ticket after its first message."),
     Source(helpdesk.escalations, "Tickets passed up to a colleague."),
     Source(helpdesk.ratings, "Customers' ratings of solved tickets."),
+    Source(crm.accounts, "Business customers. One with `merged_into` was a duplicate."),
+    Source(crm.contacts, "People at business customers. One with `merged_into` was a duplicate."),
+    Source(crm.leads, "Possible business customers."),
+    Source(crm.deals, "Deals with business customers, open, won and lost."),
+    Source(crm.stage_changes, "Each stage that a deal has entered."),
+    Source(crm.activities, "Calls, meetings, mails, notes and follow-ups in sales."),
+    Source(crm.invoices, "Invoices to business customers, with the void ones."),
+    Source(crm.payments, "Payments of invoices, with the reversed ones."),
 )
 
 SOURCES = {source.name or source.table.name: source for source in _SOURCES}

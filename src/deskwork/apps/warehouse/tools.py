@@ -41,7 +41,9 @@ def describe_table(ctx: Context, table: Line) -> TableDescription:
     """
     require_staff(ctx)
     if (source := SOURCES.get(name := table.strip().lower())) is None:
-        raise ToolError(f"There is no table {table!r}.{did_you_mean(name, SOURCES)} See warehouse_list_tables.")
+        raise ToolError(
+            f"There is no table {table!r}.{did_you_mean(name, SOURCES)} See warehouse_list_tables."
+        )
     shown_as: dict[str | None, str] = {other.table.name: shown for shown, other in SOURCES.items()}
     return TableDescription(
         name=name,
@@ -79,7 +81,7 @@ def query(ctx: Context, sql: Sql, max_rows: Annotated[int, Field(ge=1, le=MAX_RO
 
 @app.tool(writes=True, slow=True)
 def export_csv(ctx: Context, sql: Sql, path: Line) -> Export:
-    """Save all the rows of a query, as in warehouse_query, to a CSV file in the workspace, replacing any there.
+    """Save all the rows of a warehouse_query to a CSV file in the workspace, replacing any of that name.
 
     It has a header, commas and UTF-8 with a BOM, and at most 100,000 rows and 10 million characters.
     Text that starts with =, +, - or @ gets an apostrophe in front, so that no spreadsheet runs it.
@@ -96,12 +98,14 @@ def export_csv(ctx: Context, sql: Sql, path: Line) -> Export:
             writer.writerow(map(_inert, row))
             if count > MAX_EXPORT_ROWS or text.tell() > MAX_EXPORT_CHARACTERS:
                 raise ToolError(
-                    f"An export has at most {MAX_EXPORT_ROWS:,} rows and {MAX_EXPORT_CHARACTERS:,} characters."
-                    " Nothing was saved. Select less."
+                    f"An export has at most {MAX_EXPORT_ROWS:,} rows and {MAX_EXPORT_CHARACTERS:,}"
+                    " characters. Nothing was saved. Select less."
                 )
     saved = ctx.computer.workspace.write(path, text.getvalue().encode("utf-8-sig"))
     return Export(path=saved, columns=answer.columns, rows=count)
 
 
 def _inert(value: Value) -> Value:
-    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")) else value
+    return (
+        f"'{value}" if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")) else value
+    )
