@@ -34,7 +34,13 @@ def test_any_work_keeps_the_books_in_agreement(office):
         "ticket_id": lambda: latest(helpdesk.tickets),
         "into_ticket_id": lambda: latest(helpdesk.tickets),
     }
-    for _ in range(1200):
+    for step in range(1000):
+        if step % 25 == 0:  # Chance alone would soon leave nothing that can be sold.
+            office.call(desk.agent, "store_update_customer", customer=desk.customer.email, blocked=False)
+            for sku in (LAMP, MUG):
+                office.call(desk.buyer, "store_update_product", sku=sku, status="active")
+                office.call(desk.buyer, "store_adjust_stock", sku=sku, change=4, reason="count")
+            desk.shipped(lamp=2, mug=3)
         tool = draws.pick(tools)
         arguments = {
             name: real[name]() if name in real else draw_value(schema, draws, office)

@@ -55,6 +55,13 @@ def test_sums_and_local_days_agree_with_the_store(office):
     assert found["rows"] == [[day["group"], day["revenue"]] for day in summary["items"]]
 
 
+def test_a_subquery_for_each_row_stays_within_the_limit(office):
+    each = "SELECT sum(quantity) FROM store_order_lines WHERE order_id = id"
+    assert row(office, f"SELECT sum(({each})) FROM store_orders") == row(
+        office, "SELECT sum(quantity) FROM store_order_lines"
+    )
+
+
 def test_it_is_live(office):
     sql = (
         "SELECT price, (SELECT max(time) FROM store_price_changes) FROM store_products WHERE sku = 'KT-1110'"

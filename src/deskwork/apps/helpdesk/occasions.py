@@ -47,7 +47,7 @@ def _asking_for(ctx: Context, order: Row, refund: Row) -> Iterator[Occasion]:
     if not draws.chance(REFUNDS_ASKED_FOR):
         return
     if refund["reason"] == "cancelled":
-        opened = order["placed_at"] + timedelta(minutes=draws.integer(5, 240))
+        opened = refund["time"] - timedelta(minutes=draws.integer(10, 260))
     elif refund["reason"] in ("damaged", "late"):
         opened = order["delivered_at"] + timedelta(minutes=draws.integer(20, 240))
     else:  # The goods take some days to come back.

@@ -48,7 +48,7 @@ def running(ctx: Context, sql: str) -> Iterator[Answer]:
         words = set(re.findall(r"\w+", sql.lower()))
         for name, source in SOURCES.items():
             if name in words:
-                source.copy(ctx, connection, name)
+                source.copy(ctx, connection, name, words)
         connection.execute("PRAGMA temp_store = MEMORY; PRAGMA query_only = ON")
         for limit, value in _LIMITS.items():
             connection.limit(limit, value)

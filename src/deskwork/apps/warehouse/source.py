@@ -1,7 +1,7 @@
 """How another app's table appears in the warehouse: sums in major units, and times on the company's clock."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import closing
 from dataclasses import KW_ONLY, dataclass
 from datetime import datetime
@@ -19,6 +19,7 @@ _KINDS: dict[str, Kind] = {
     "TEXT": "text", "INT": "integer", "INTEGER": "integer", "REAL": "real", "BOOLEAN": "boolean",
     "DATE": "date", "TIMESTAMP": "datetime", "JSON": "json",
 }  # fmt: skip
+_LINK = re.compile(r"\w+_id|sku|customer|batch|coupon|reference")
 _STORED_AS = {"integer": "INTEGER", "boolean": "INTEGER", "real": "REAL", "money": "REAL"}
 
 
@@ -84,7 +85,8 @@ class Source:
                     row[place] = datetime.fromisoformat(row[place]).astimezone(zone).isoformat(" ")[:19]
         return rows
 
-    def copy(self, ctx: Context, connection: apsw.Connection, name: str) -> None:
+    def copy(self, ctx: Context, connection: apsw.Connection, name: str, words: Container[str]) -> None:
+        """Of the columns among a query's `words`, those that link tables are indexed, for its subqueries."""
         layout = ", ".join(
             f'"{column.name}" {_STORED_AS.get(column.type, "TEXT")}' for column in self.columns
         )
@@ -92,3 +94,7 @@ class Source:
             connection.execute(f"CREATE TABLE {name} ({layout})")
             marks = ", ".join("?" * len(self.columns))
             connection.executemany(f"INSERT INTO {name} VALUES ({marks})", self.rows(ctx))
+            for column in self.columns:
+                links = column.references or column.name == self.table.key or _LINK.fullmatch(column.name)
+                if links and column.name in words:
+                    connection.execute(f'CREATE INDEX "{name} {column.name}" ON {name} ("{column.name}")')

@@ -77,7 +77,7 @@ class Aftermath:
         article = self._articles[line["sku"]]
         if draws.chance(0.2 if article.flawed else 0.045):
             reason = "faulty" if article.flawed and draws.chance(0.7) else draws.pick(RETURN_REASONS)
-            days = draws.integer(2, 4) if reason == "damaged" else draws.integer(6, 14)
+            days = draws.pick((2, 2, 2, 2, 3, 4)) if reason == "damaged" else draws.integer(6, 14)
             time = self._books.at(delivered + timedelta(days), 10, 18)
             self._refund(sale, [line], reason, worth(line, line["quantity"]), time)
         elif slow and draws.chance(0.15):
