@@ -90,6 +90,8 @@ def test_it_shows_staff_but_no_pay_homes_or_private_people(office):
         ("SELECT 1 FROM staff JOIN people_directory USING (email)", "not a warehouse table"),
         ("WITH staff AS (SELECT * FROM main.mail_messages) SELECT * FROM staff", "not a warehouse table"),
         ("WITH hr_employees AS (SELECT 1) SELECT * FROM main.hr_employees", "not a warehouse table"),
+        ("SELECT * FROM lms_courses NATURAL JOIN lms_submissions", "not a warehouse table"),
+        ("SELECT text FROM lms_modules", "no such column"),
         ("SELECT 1 WHERE 'a' IN pay_wallets", "not a warehouse table"),
         ("SELECT * FROM mail_messages_search('rent')", "not a warehouse table"),
         ("SELECT sql FROM sqlite_schema", "not a warehouse table"),

@@ -1,6 +1,6 @@
 """The tables that the warehouse shows. All staff can read them, so nothing confidential belongs here."""
 
-from deskwork.apps import crm, helpdesk, hr, people, store
+from deskwork.apps import crm, helpdesk, hr, lms, people, store
 from deskwork.apps.warehouse.source import Source
 
 _STAFF = ("email", "name", "title", "department", "office", "manager")
@@ -45,6 +45,9 @@ _SOURCES = (
     Source(crm.activities, "Calls, meetings, mails, notes and follow-ups in sales."),
     Source(crm.invoices, "Invoices to business customers, with the void ones."),
     Source(crm.payments, "Payments of invoices, with the reversed ones."),
+    # Students and their work are for a course's teacher and HR alone.
+    Source(lms.courses, "The academy's courses."),
+    Source(lms.modules, "The titles of each course's modules.", only=("id", "course_id", "title")),
 )
 
 SOURCES = {source.name or source.table.name: source for source in _SOURCES}
