@@ -1,11 +1,12 @@
 """What holds for all tools alike."""
 
 import re
+from pathlib import Path
 
 import jsonschema
 import pytest
 
-from deskwork.apps import base_world, people
+from deskwork.apps import APPS, base_world, people
 from deskwork.config.jsontext import dumps
 from deskwork.world import Draws, ToolError
 from deskwork.world.world import World
@@ -114,3 +115,25 @@ def test_the_company_is_the_same_in_every_language():
         return counts, [(person.department, person.office, person.female) for person in people.everyone(ctx)]
 
     assert shape("en") == shape("ru") == shape("zh")
+
+
+def test_every_tool_is_named_in_a_test_of_its_behaviour():
+    """In full anywhere, or by its verb in its own app's tests."""
+    here, named = Path(__file__), set()
+    for path in set(here.parents[1].rglob("*.py")) - {here}:
+        words = re.findall(r'"(\w+)"', path.read_text(encoding="utf-8"))
+        named.update(
+            words,
+            (
+                f"{app}_{word}"
+                for app in (path.parent.name, path.stem.removeprefix("test_").split("_")[0])
+                for word in words
+            ),
+        )
+    assert sorted(set(TOOLS) - named) == []
+
+
+def test_the_world_is_as_large_as_the_manual_says(office):
+    tables = [table for app in APPS.values() for table in app.tables]
+    rows = sum(office.ctx.db.value(f"SELECT count(*) FROM {table.name}") for table in tables)
+    assert len(TOOLS) >= 460 and len(tables) >= 100 and rows >= 300_000

@@ -47,3 +47,9 @@ def test_no_task_changed_by_accident(source):
 def test_the_audit_finds_no_fault_in_smoke(task):
     audit = audit_task(task)
     assert audit.faults == [] and audit.made.total() > 20
+
+
+@every_scenario
+def test_it_shows_no_more_tools_than_every_provider_takes(source):
+    shown = len(SeededTask(source, 0, "en").tools)
+    assert shown <= 128 and (source.suite != "workflows" or shown >= 112)

@@ -5,8 +5,8 @@ import pytest
 import deskwork
 from deskwork.authoring import AuthoringError, Rubric, Scenario, answer, containing, mail, must
 from deskwork.config.errors import UsageError
-from deskwork.tasks.plan import tools_of
 from deskwork.tasks.scenario import Source
+from deskwork.tasks.toolboxes import tools_of
 
 
 def task_with(prepare):

@@ -9,7 +9,7 @@ from typing import Any
 import orjson
 
 from deskwork import grading
-from deskwork.apps import APPS, base_world, find_app, people, profile, tools_named
+from deskwork.apps import APPS, base_world, people
 from deskwork.config.errors import AuthoringError
 from deskwork.grading.rubric import Rubric, may
 from deskwork.grading.setting import Setting
@@ -19,12 +19,9 @@ from deskwork.tasks.correspondence import messages_among
 from deskwork.tasks.protocols import Provenance
 from deskwork.tasks.scenario import Source
 from deskwork.tasks.stage import Script, Stage
+from deskwork.tasks.toolboxes import tools_for
 from deskwork.world import Change, Draws, Tool
 from deskwork.world.world import State, World
-
-ALWAYS_SHOWN = ("clock", "files", "python", "shell")
-ALL_APPS = tuple(app.name for app in APPS.values() if app.tools)
-"""In one order for every task, which gives no hint of the apps that it needs."""
 
 _PROMPT = Phrasebook(Path(__file__).with_name("prompt.toml"))
 _TABLES = {table.name: table for app in APPS.values() for table in app.tables}
@@ -71,22 +68,13 @@ def build_plan(source: Source, seed: int, lang: Lang) -> Plan:
         zone=language.zone_name,
         currency=language.currency,
     )
-    tools = tools_of(tuple(source.card.apps))
+    tools = tools_for(source)
     setting = Setting(language, ctx.today, stage.user.email, _TABLES, script.files, cast.members, known)
     digest = _digest(system_prompt, script.messages, script.notes, _rows(planted), _schemas_digest(tools))
     grader = f"{grading.REVISION}-{_digest(str(rubric))[:8]}"
     return Plan(
         state, script, system_prompt, tools, rubric, setting, Provenance(base.version, digest, grader)
     )
-
-
-@cache
-def tools_of(apps: tuple[str, ...]) -> tuple[Tool, ...]:
-    """One tuple for each set of apps, so that its schemas are serialised once."""
-    shown = [tool for name in apps for tool in tools_named(name)]
-    signing_in = [tool for tool in profile.app.tools if not tool.group]
-    shown += signing_in if any(find_app(name.partition(":")[0]).login for name in apps) else []
-    return tuple(dict.fromkeys([*shown, *(tool for name in ALWAYS_SHOWN for tool in tools_named(name))]))
 
 
 @cache

@@ -44,6 +44,8 @@ class Card(BaseModel):
 
     split: Split
     apps: list[str]
+    crowded: bool = False
+    """Whether tools that the job does not need are shown too, as they are on a real desk."""
     smoke: bool = False
     minutes: PositiveFloat
     price_usd: PositiveFloat

@@ -65,9 +65,9 @@ class SeededTask:
 
     @property
     def tools(self) -> "tuple[Tool, ...]":
-        from deskwork.tasks.plan import ALL_APPS, tools_of
+        from deskwork.tasks.toolboxes import ALL_APPS, tools_for, tools_of
 
-        return tools_of(ALL_APPS if self.all_apps else tuple(self.source.card.apps))
+        return tools_of(ALL_APPS) if self.all_apps else tools_for(self.source)
 
     @property
     def provenance(self) -> "Provenance":

@@ -1,0 +1,39 @@
+"""Which tools a task shows."""
+
+from functools import cache
+
+from deskwork.apps import APPS, find_app, profile, tools_named
+from deskwork.tasks.scenario import Source
+from deskwork.world import Draws, Tool
+
+ALWAYS_SHOWN = ("clock", "files", "python", "shell")
+ALL_APPS = tuple(app.name for app in APPS.values() if app.tools)
+"""In one order for every task, which gives no hint of the apps that it needs."""
+
+CROWD = 120
+MAX_SHOWN = 128
+"""The most that every provider takes in one request."""
+
+
+@cache
+def tools_of(apps: tuple[str, ...]) -> tuple[Tool, ...]:
+    """One tuple for each set of apps, so that its schemas are serialised once."""
+    shown = [tool for name in apps for tool in tools_named(name)]
+    signing_in = [tool for tool in profile.app.tools if not tool.group]
+    shown += signing_in if any(find_app(name.partition(":")[0]).login for name in apps) else []
+    return tuple(dict.fromkeys([*shown, *(tool for name in ALWAYS_SHOWN for tool in tools_named(name))]))
+
+
+@cache
+def tools_for(source: Source) -> tuple[Tool, ...]:
+    """A crowded card gets other work apps, drawn for its scenario, and all come in the world's order."""
+    shown = tuple(source.card.apps)
+    if not source.card.crowded:
+        return tools_of(shown)
+    named = {name.partition(":")[0] for name in shown}
+    others = [name for name in ALL_APPS if name not in {*named, "profile"} and not APPS[name].login]
+    for name in Draws("crowd", source.suite, source.name).shuffled(others):
+        if len(tools_of(shown)) < CROWD and len(tools_of((*shown, name))) <= MAX_SHOWN:
+            shown += (name,)
+    chosen = set(tools_of(shown))
+    return tuple(tool for tool in tools_of(ALL_APPS) if tool in chosen)
