@@ -1,9 +1,11 @@
 """Calls that mostly go through, since they use ids that earlier calls gave, and what none may ever break."""
 
+from datetime import timedelta
+
 import jsonschema
 import pytest
 
-from deskwork.apps import APPS, people
+from deskwork.apps import APPS, people, shop
 from deskwork.world import Draws, ToolError
 from tests.apps.office import TOOLS, Office
 from tests.apps.walk import Walk
@@ -12,7 +14,7 @@ ROUNDS = 12
 # Who may do most in each app. In the others it is someone with flatmates.
 DEPARTMENTS = {
     "hr": ["hr"], "lms": ["hr"], "store": ["operations", "marketing", "support"], "helpdesk": ["support"],
-    "crm": ["sales", "finance"], "video": ["marketing"], "shop": ["sales", "legal", "hr"],
+    "crm": ["sales", "finance"], "video": ["marketing"],
 }  # fmt: skip
 
 # Each is a sum that no call may change, as what a row adds to it.
@@ -55,6 +57,11 @@ def wander(app, folder):
     """The tools that went through, and the tables that were written."""
     office, draws, through = Office(folder), Draws("walk", app), set()
     sharer = next(p for p in office.staff() if "flatmate" in people.circle(office.ctx, p.email).values())
+    # Little in the history can still be returned.
+    last_week = office.ctx.as_user(sharer.email).at(office.ctx.now - timedelta(days=9))
+    for kind in ("headphones", "tent", "jumper", "kettle"):
+        stocked = next(row for row in shop.listings(last_week, kind) if row["stock"] > 5)
+        shop.record_order(last_week, {stocked["id"]: 5})
     tools = [*APPS[app].tools, *(TOOLS[f"profile_list_{what}"] for what in ("cards", "addresses"))]
     for user in [office.staff(name)[0] for name in DEPARTMENTS.get(app, [])] or [sharer]:
         walk = Walk(office, user, draws)
