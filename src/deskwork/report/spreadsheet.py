@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from deskwork.analysis.summary import Report
+from deskwork.config.csv_cells import as_text
 from deskwork.config.errors import UsageError
-
-_FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 def write_csv(report: Report, path: Path) -> None:
@@ -30,11 +29,6 @@ def write_csv(report: Report, path: Path) -> None:
             writer.writerows(flat)
     except OSError as error:
         raise UsageError(f"Cannot write {path}: {error.strerror}.") from error
-
-
-def as_text(value: object) -> object:
-    """A spreadsheet would run text that starts like a formula. An apostrophe before it stops that."""
-    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS) else value
 
 
 def _flat(row: dict[str, Any]) -> dict[str, object]:

@@ -17,6 +17,8 @@ from deskwork.world.fields import (
     PageNumber,
     PageSize,
     Text,
+    Title,
+    filled,
     given,
 )
 from deskwork.world.tables import Query, Row, Table
@@ -24,5 +26,6 @@ from deskwork.world.tools import Result, Tool
 
 __all__ = [
     "Amount", "App", "Change", "Context", "Day", "Draws", "Email", "Id", "Line", "Moment", "Money", "Page",
-    "PageNumber", "PageSize", "Query", "Result", "Row", "Table", "Text", "Tool", "ToolError", "given",
+    "PageNumber", "PageSize", "Query", "Result", "Row", "Table", "Text", "Title", "Tool", "ToolError",
+    "filled", "given",
 ]  # fmt: skip

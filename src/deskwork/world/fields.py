@@ -8,6 +8,8 @@ from typing import Annotated, Any, Generic, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, PlainSerializer, WithJsonSchema
 
+from deskwork.config.errors import ToolError
+
 T = TypeVar("T")
 
 MAX_AMOUNT = 10**10
@@ -49,6 +51,8 @@ Money = Annotated[int, PlainSerializer(lambda minor: minor / 100, return_type=fl
 Email = Annotated[str, Field(max_length=320), AfterValidator(_address)]
 Id = Annotated[int, Field(ge=0, lt=2**53), WithJsonSchema({"type": "integer"})]
 Line = Annotated[str, Field(max_length=500)]
+Title = Annotated[Line, Field(pattern=r"\S")]
+"""A line that is not blank."""
 Text = Annotated[str, Field(max_length=200_000)]
 Day = Annotated[date, BeforeValidator(_iso_text), WithJsonSchema({"type": "string", "format": "date"})]
 Moment = Annotated[datetime, BeforeValidator(_iso_text), WithJsonSchema({"type": "string"})]
@@ -76,3 +80,10 @@ class Page(BaseModel, Generic[T]):
 def given(**columns: object) -> dict[str, Any]:
     """The optional arguments that were passed, for an update."""
     return {name: value for name, value in columns.items() if value is not None}
+
+
+def filled(text: str, argument: str) -> str:
+    """An argument without the spaces around it, which must leave something."""
+    if not text.strip():
+        raise ToolError(f"`{argument}` cannot be empty.")
+    return text.strip()

@@ -10,8 +10,7 @@ from datetime import date, datetime
 from deskwork.apps.calendar.recurrence import occurrence_starts
 from deskwork.apps.calendar.tables import events, exceptions, responses
 from deskwork.apps.calendar.timing import Interval, end_if_moved
-from deskwork.world import Context, Row, ToolError
-from deskwork.world.tables import Query
+from deskwork.world import Context, Query, Row, ToolError
 
 OWN_COLUMNS = ("title", "start", "end", "location", "room", "description")
 """What one occurrence may have of its own."""

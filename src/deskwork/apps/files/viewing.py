@@ -1,4 +1,4 @@
-"""Showing a file's content to an agent, wherever the file came from."""
+"""Showing or handing a file to an agent, wherever the file came from."""
 
 import io
 from pathlib import PurePosixPath
@@ -29,6 +29,14 @@ def view(ctx: Context, name: str, data: bytes, offset: int) -> Result:
     end = offset + PART_CHARACTERS
     more = f"\n[{len(text) - end} more characters: read on with offset={end}]" if len(text) > end else ""
     return Result(text[offset:end] + more)
+
+
+def save_copy(ctx: Context, path: str, data: bytes) -> str:
+    """Put an app's file into the workspace, never over another."""
+    workspace = ctx.computer.workspace
+    if workspace.exists(path) and workspace.read(path) != data:
+        raise ToolError(f"Another file is already named {path}. Give another `path`.")
+    return f"Saved as {workspace.write(path, data)}."
 
 
 def text_of(ctx: Context, name: str, data: bytes) -> str:

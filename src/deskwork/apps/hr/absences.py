@@ -14,8 +14,7 @@ from deskwork.apps.hr.access import (
 from deskwork.apps.hr.notices import WORDS, announce
 from deskwork.apps.hr.tables import app, leave, trips
 from deskwork.apps.hr.views import Away, Status
-from deskwork.world import Context, Day, Email, Page, PageNumber, PageSize, Row, Table, ToolError
-from deskwork.world.tables import Query
+from deskwork.world import Context, Day, Email, Page, PageNumber, PageSize, Query, Row, Table, ToolError
 
 MAX_DAYS = 366
 OPEN = "status IN ('pending', 'approved')"

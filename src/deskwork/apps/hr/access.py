@@ -7,8 +7,7 @@ from pydantic import BaseModel, Field
 from deskwork.apps import people
 from deskwork.apps.hr.tables import employees
 from deskwork.language.folding import fold
-from deskwork.world import Context, Page, Row, Table, ToolError
-from deskwork.world.tables import Query
+from deskwork.world import Context, Page, Query, Row, Table, ToolError
 
 M = TypeVar("M", bound=BaseModel)
 

@@ -5,8 +5,7 @@ from deskwork.apps.hr.access import DepartmentName, of_department, require_staff
 from deskwork.apps.hr.salaries import current_pay
 from deskwork.apps.hr.tables import app, employees
 from deskwork.apps.hr.views import Department, Employee, Post
-from deskwork.world import Context, Day, Email, Line, Page, PageNumber, PageSize, Row
-from deskwork.world.tables import Query
+from deskwork.world import Context, Day, Email, Line, Page, PageNumber, PageSize, Query, Row
 
 
 @app.tool()

@@ -3,7 +3,7 @@
 from deskwork.apps import people
 from deskwork.apps.lms.access import known_course, role_in, roll, taught_course
 from deskwork.apps.lms.tables import app, courses, modules
-from deskwork.apps.lms.views import Body, Count, Course, CourseSummary, Module, Percent, Stage, Title
+from deskwork.apps.lms.views import Body, Count, Course, CourseSummary, Module, Percent, Stage
 from deskwork.language.folding import fold
 from deskwork.world import (
     Context,
@@ -16,6 +16,7 @@ from deskwork.world import (
     PageSize,
     Row,
     Text,
+    Title,
     ToolError,
     given,
 )

@@ -15,8 +15,8 @@ from deskwork.apps.lms.access import (
 )
 from deskwork.apps.lms.marks import deadline
 from deskwork.apps.lms.tables import app, assignments, attempts, extensions, questions, submissions
-from deskwork.apps.lms.views import Assignment, AssignmentSummary, Count, Extension, Percent, Question, Title
-from deskwork.world import Context, Email, Id, Line, Moment, Row, Text, ToolError, given
+from deskwork.apps.lms.views import Assignment, AssignmentSummary, Count, Extension, Percent, Question
+from deskwork.world import Context, Email, Id, Line, Moment, Row, Text, Title, ToolError, given
 
 
 @app.tool()

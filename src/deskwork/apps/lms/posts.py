@@ -2,8 +2,8 @@
 
 from deskwork.apps.lms.access import enrolment_of, is_student, known_course, taught_course, tell, tell_class
 from deskwork.apps.lms.tables import announcements, app, messages
-from deskwork.apps.lms.views import Announcement, Body, Message, Title
-from deskwork.world import Context, Day, Email, Id, Page, PageNumber, PageSize, ToolError
+from deskwork.apps.lms.views import Announcement, Body, Message
+from deskwork.world import Context, Day, Email, Id, Page, PageNumber, PageSize, Title, ToolError
 
 NEWEST = "time DESC, rowid DESC"
 

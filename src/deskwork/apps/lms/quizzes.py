@@ -30,9 +30,8 @@ from deskwork.apps.lms.views import (
     Question,
     QuestionFigures,
     Remarking,
-    Title,
 )
-from deskwork.world import Context, Email, Id, Moment, Page, PageNumber, PageSize, Row, Text, ToolError
+from deskwork.world import Context, Email, Id, Moment, Page, PageNumber, PageSize, Row, Text, Title, ToolError
 
 MAX_QUESTIONS = 100
 

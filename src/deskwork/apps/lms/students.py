@@ -17,9 +17,9 @@ from deskwork.apps.lms.access import (
 )
 from deskwork.apps.lms.catalogue import head_count
 from deskwork.apps.lms.tables import app, attendance, enrolments
-from deskwork.apps.lms.views import Attendance, Enrolment, EnrolmentStatus, Presence, Title
+from deskwork.apps.lms.views import Attendance, Enrolment, EnrolmentStatus, Presence
 from deskwork.language.folding import fold
-from deskwork.world import Context, Day, Email, Id, Line, Page, PageNumber, PageSize, Row, ToolError
+from deskwork.world import Context, Day, Email, Id, Line, Page, PageNumber, PageSize, Row, Title, ToolError
 
 
 @app.tool()

@@ -3,7 +3,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from deskwork.world import Line
+from deskwork.world import Title
 
 Stage = Literal["coming", "running", "past"]
 Role = Literal["teacher", "administrator", "student"]
@@ -11,7 +11,6 @@ EnrolmentStatus = Literal["active", "dropped"]
 Presence = Literal["present", "absent", "excused"]
 Letter = Literal["A", "B", "C", "D", "E", "F"]
 Key = Annotated[list[Letter], Field(min_length=1, max_length=6)]
-Title = Annotated[Line, Field(pattern=r"\S")]
 Body = Annotated[str, Field(max_length=50_000, pattern=r"\S")]
 Percent = Annotated[int, Field(ge=0, le=100)]
 Count = Annotated[int, Field(ge=1, le=1000)]

@@ -56,7 +56,7 @@ def columns(ctx: Context, letter: Letter) -> Row:
         "bcc": list(dict.fromkeys(letter.bcc)),
         "subject": letter.subject,
         "body": letter.body,
-        "attachments": [_stored(ctx, name, data) for name, data in letter.files.items()],
+        "attachments": [attachment_of(ctx, name, data) for name, data in letter.files.items()],
         "time": ctx.now,
         "is_read": True,
     }
@@ -104,7 +104,8 @@ def content_digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:32]
 
 
-def _stored(ctx: Context, name: str, data: bytes) -> Row:
+def attachment_of(ctx: Context, name: str, data: bytes) -> Row:
+    """Keep a file's bytes, and give what a message holds of it."""
     digest = content_digest(data)
     if not ctx.db.value("SELECT 1 FROM mail_contents WHERE digest = ?", digest):
         with ctx.side_effect():

@@ -77,10 +77,7 @@ def save_attachment(ctx: Context, mail_id: Id, name: Line, path: Line | None = N
     Args:
         path: Where to save it. By default, under its own name.
     """
-    data, workspace, path = _attachment(ctx, mail_id, name), ctx.computer.workspace, path or name
-    if workspace.exists(path) and workspace.read(path) != data:
-        raise ToolError(f"Another file is already named {path}. Give another `path`.")
-    return f"Saved as {workspace.write(path, data)}."
+    return files.save_copy(ctx, path or name, _attachment(ctx, mail_id, name))
 
 
 def _attachment(ctx: Context, mail_id: int, name: str) -> bytes:

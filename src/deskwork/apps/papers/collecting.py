@@ -9,9 +9,8 @@ from deskwork.apps.papers.reading import indexed
 from deskwork.apps.papers.tables import app, papers, reading_lists
 from deskwork.apps.papers.views import ReadingList
 from deskwork.language.folding import fold
-from deskwork.world import Context, Id, Line, Page, PageNumber, PageSize, Row, ToolError, given
+from deskwork.world import Context, Id, Page, PageNumber, PageSize, Row, Title, ToolError, given
 
-Name = Annotated[Line, Field(pattern=r"\S")]
 PaperIds = Annotated[list[Id], Field(max_length=500)]
 
 
@@ -22,7 +21,7 @@ def list_reading_lists(ctx: Context, page: PageNumber = 1, page_size: PageSize =
 
 
 @app.tool(writes=True)
-def create_reading_list(ctx: Context, name: Name, paper_ids: PaperIds | None = None) -> ReadingList:
+def create_reading_list(ctx: Context, name: Title, paper_ids: PaperIds | None = None) -> ReadingList:
     """Start a reading list, which only you see."""
     _require_free(ctx, name)
     row = ctx.db.insert(reading_lists, owner=ctx.user, name=name, paper_ids=_in_order(ctx, paper_ids or ()))
@@ -33,7 +32,7 @@ def create_reading_list(ctx: Context, name: Name, paper_ids: PaperIds | None = N
 def update_reading_list(
     ctx: Context,
     list_id: Id,
-    name: Name | None = None,
+    name: Title | None = None,
     add: PaperIds | None = None,
     remove: PaperIds | None = None,
 ) -> ReadingList:

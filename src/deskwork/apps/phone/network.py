@@ -94,7 +94,7 @@ def transmit(
     group_id, target = (to, None) if isinstance(to, int) else (None, to)
     members = ctx.db.get(groups, group_id)["numbers"] if group_id else [target]
     known = holders(ctx, [source, *members])
-    attachments = [_stored(ctx, name, data) for name, data in pictures.items()]
+    attachments = [mail.attachment_of(ctx, name, data) for name, data in pictures.items()]
 
     def copy(owner: str, **columns: object) -> Row:
         others = [person for person in known.values() if person != owner]
@@ -109,10 +109,3 @@ def transmit(
             with ctx.side_effect():
                 copies[owner] = copy(owner, direction="received", number=source, is_read=is_read)
     return copies
-
-
-def _stored(ctx: Context, name: str, data: bytes) -> Row:
-    digest = mail.content_digest(data)
-    with ctx.side_effect():
-        ctx.db.all(f"INSERT OR IGNORE INTO {mail.contents.name} VALUES (?, ?)", digest, data)
-    return {"name": name, "size": len(data), "digest": digest}

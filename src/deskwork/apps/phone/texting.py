@@ -148,10 +148,7 @@ def view_picture(ctx: Context, text_id: Id, name: Line) -> Result:
 @app.tool(writes=True, slow=True, group="texts")
 def save_picture(ctx: Context, text_id: Id, name: Line, path: Line) -> str:
     """Save a text's picture as a new file in the workspace."""
-    data, workspace = _attachment(ctx, text_id, name), ctx.computer.workspace
-    if workspace.exists(path) and workspace.read(path) != data:
-        raise ToolError(f"Another file is already named {path}. Give another `path`.")
-    return f"Saved as {workspace.write(path, data)}."
+    return files.save_copy(ctx, path, _attachment(ctx, text_id, name))
 
 
 def _require_one(number: str | None, group_id: int | None) -> None:

@@ -4,7 +4,7 @@ from deskwork.apps import people
 from deskwork.apps.profile.defaults import add_owned, own, remove_owned, update_owned
 from deskwork.apps.profile.tables import addresses, app
 from deskwork.apps.profile.views import Address
-from deskwork.world import Context, Id, Line, Row, ToolError, given
+from deskwork.world import Context, Id, Line, Row, filled, given
 
 MAX_ADDRESSES = 30
 
@@ -67,7 +67,4 @@ def own_address(ctx: Context, address_id: int | None = None) -> Row:
 
 
 def _filled(**parts: str | None) -> Row:
-    stripped = {name: value.strip() for name, value in given(**parts).items()}
-    if blank := [name for name, value in stripped.items() if not value]:
-        raise ToolError(f"`{blank[0]}` cannot be empty.")
-    return stripped
+    return {name: filled(value, name) for name, value in given(**parts).items()}

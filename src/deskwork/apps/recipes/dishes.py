@@ -16,9 +16,8 @@ from deskwork.apps.recipes.views import (
     Recipe,
     RecipeSummary,
     Servings,
-    Title,
 )
-from deskwork.world import Context, Id, Line, Page, PageNumber, PageSize, Row, ToolError, given
+from deskwork.world import Context, Id, Line, Page, PageNumber, PageSize, Row, Title, ToolError, given
 
 Minutes = Annotated[int, Field(ge=1, le=100_000)]
 Measures = Annotated[list[Measure], Field(min_length=1, max_length=60)]

@@ -14,7 +14,6 @@ Allergen = Literal[
 Allergens = Annotated[list[Allergen], Field(max_length=50)]
 MealTime = Literal["breakfast", "lunch", "dinner"]
 Servings = Annotated[int, Field(ge=1, le=1000)]
-Title = Annotated[Line, Field(pattern=r"\S")]
 
 
 class Measure(BaseModel, extra="forbid"):

@@ -15,20 +15,18 @@ from deskwork.apps.files.opening import XmlLine, document_from, require_kind, re
 from deskwork.apps.sheets.book import open_book
 from deskwork.apps.sheets.calculating import formula_fault
 from deskwork.apps.sheets.cells import Line as SheetLine
-from deskwork.apps.sheets.cells import Stored, literal, scalar, stored
+from deskwork.apps.sheets.cells import literal, scalar, stored
 from deskwork.apps.sheets.reading import outline
 from deskwork.apps.sheets.structure import new_book
 from deskwork.apps.sheets.tab import Placed, Tab
 from deskwork.apps.sheets.tables import COLUMNS, app
 from deskwork.apps.sheets.views import Spreadsheet
+from deskwork.config.csv_cells import as_text
 from deskwork.documents import Grid, kind_of
 from deskwork.documents.formulas.syntax import tokens
 from deskwork.world import Context, Id, Line, ToolError
 
 MAX_FILE_BYTES = 2 * 2**20
-
-# Excel runs a CSV field that starts so as a formula.
-_RUN_BY_EXCEL = ("=", "+", "-", "@", "\t", "\r")
 
 
 @app.tool(writes=True, group="tabs")
@@ -115,14 +113,11 @@ def _uses_names(formula: str) -> bool:
 
 
 def _delimited(tab: Tab) -> bytes:
-    def field(value: Stored) -> Stored:
-        return f"'{value}" if isinstance(value, str) and value.startswith(_RUN_BY_EXCEL) else value
-
     width = max((line.columns[-1] for line in tab.lines.values()), default=0)
     text = StringIO()
     for row in range(1, tab.last_row + 1):
         values = tab.lines.get(row, SheetLine()).values
-        csv.writer(text).writerow(field(values.get(column, "")) for column in range(1, width + 1))
+        csv.writer(text).writerow(as_text(values.get(column, "")) for column in range(1, width + 1))
     return text.getvalue().encode()
 
 

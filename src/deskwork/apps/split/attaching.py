@@ -32,10 +32,7 @@ def read_receipt(ctx: Context, expense_id: Id, offset: files.Offset = 0) -> Resu
 def save_receipt(ctx: Context, expense_id: Id, path: Line | None = None) -> str:
     """Save an expense's receipt in the workspace, by default under its own name."""
     name, data = _receipt(ctx, expense_id)
-    workspace, path = ctx.computer.workspace, path or name
-    if workspace.exists(path) and workspace.read(path) != data:
-        raise ToolError(f"Another file is already named {path}. Give another `path`.")
-    return f"Saved as {workspace.write(path, data)}."
+    return files.save_copy(ctx, path or name, data)
 
 
 def record_receipt(ctx: Context, expense_id: int, name: str, data: bytes) -> Row:

@@ -11,7 +11,6 @@ from deskwork.apps.split.ledger import (
     MAX_PEOPLE,
     announce,
     entry,
-    filled,
     group_balances,
     log,
     own_group,
@@ -20,7 +19,20 @@ from deskwork.apps.split.ledger import (
 )
 from deskwork.apps.split.tables import activity, app, groups
 from deskwork.apps.split.views import Activity, Group, GroupKind, GroupSummary, PersonBalance
-from deskwork.world import Context, Day, Email, Id, Line, Page, PageNumber, PageSize, Row, ToolError, given
+from deskwork.world import (
+    Context,
+    Day,
+    Email,
+    Id,
+    Line,
+    Page,
+    PageNumber,
+    PageSize,
+    Row,
+    ToolError,
+    filled,
+    given,
+)
 
 Members = Annotated[list[Email], Field(max_length=MAX_PEOPLE)]
 

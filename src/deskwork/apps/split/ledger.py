@@ -60,12 +60,6 @@ def require_party(ctx: Context, group_id: int | None, concerned: Iterable[str]) 
         raise ToolError(f"{outside[0]} is not in this group. Add them with split_update_group first.")
 
 
-def filled(text: str, argument: str) -> str:
-    if not text.strip():
-        raise ToolError(f"`{argument}` cannot be empty.")
-    return text.strip()
-
-
 def entry(
     ctx: Context,
     action: Action,

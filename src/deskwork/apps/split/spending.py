@@ -11,7 +11,6 @@ from deskwork.apps.split.ledger import (
     MAX_PEOPLE,
     announce,
     entry,
-    filled,
     log,
     own_group,
     require_party,
@@ -28,6 +27,7 @@ from deskwork.world import (
     Line,
     Row,
     ToolError,
+    filled,
     given,
 )
 

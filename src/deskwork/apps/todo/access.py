@@ -67,12 +67,6 @@ def subtasks_of(ctx: Context, task: Row) -> list[Row]:
     return ctx.db.all(tasks.where("project_id = ? AND parent_id = ?", task["project_id"], task["id"]))
 
 
-def filled(text: str, argument: str) -> str:
-    if not text.strip():
-        raise ToolError(f"`{argument}` cannot be empty.")
-    return text.strip()
-
-
 def announce(ctx: Context, to: str | None, event: str, about: str, details: str = "") -> None:
     """Tell someone else what `ctx.user` did with the project or task named `about`."""
     if to and to != ctx.user:

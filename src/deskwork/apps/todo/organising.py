@@ -9,7 +9,6 @@ from deskwork.apps import people
 from deskwork.apps.todo.access import (
     WORDS,
     announce,
-    filled,
     live_project,
     my_projects,
     require_owner,
@@ -19,7 +18,20 @@ from deskwork.apps.todo.access import (
 from deskwork.apps.todo.tables import app, projects, sections, tasks
 from deskwork.apps.todo.views import Project, Section, WholeProject
 from deskwork.language.folding import fold
-from deskwork.world import Context, Email, Id, Line, Page, PageNumber, PageSize, Row, Text, ToolError, given
+from deskwork.world import (
+    Context,
+    Email,
+    Id,
+    Line,
+    Page,
+    PageNumber,
+    PageSize,
+    Row,
+    Text,
+    ToolError,
+    filled,
+    given,
+)
 
 People = Annotated[list[Email], Field(max_length=200)]
 

@@ -9,7 +9,6 @@ from pydantic import Field
 from deskwork.apps.todo.access import (
     WORDS,
     announce,
-    filled,
     live_project,
     live_task,
     subtasks_of,
@@ -20,7 +19,7 @@ from deskwork.apps.todo.organising import inbox
 from deskwork.apps.todo.tables import app, tasks
 from deskwork.apps.todo.views import Priority, Repeat, WholeTask
 from deskwork.language.folding import fold
-from deskwork.world import Context, Day, Email, Id, Line, Row, Text, ToolError, given
+from deskwork.world import Context, Day, Email, Id, Line, Row, Text, ToolError, filled, given
 
 Labels = Annotated[list[Line], Field(max_length=20)]
 

@@ -2,12 +2,12 @@
 
 from datetime import timedelta
 
-from deskwork.apps.todo.access import announce, filled, live_project, live_task, subtasks_of
+from deskwork.apps.todo.access import announce, live_project, live_task, subtasks_of
 from deskwork.apps.todo.planning import erase
 from deskwork.apps.todo.recurrence import next_due
 from deskwork.apps.todo.tables import app, comments, tasks
 from deskwork.apps.todo.views import Comment, Completion, Task
-from deskwork.world import Context, Id, Row, Text, ToolError
+from deskwork.world import Context, Id, Row, Text, ToolError, filled
 
 _OPEN = {"is_done": False, "completed_by": None, "completed_at": None}
 

@@ -7,8 +7,8 @@ from pydantic import Field
 
 from deskwork.apps.video.access import known_channel, watchable, watchable_video
 from deskwork.apps.video.tables import app, channels, playlists, subscriptions
-from deskwork.apps.video.views import Playlist, PlaylistSummary, Title, VideoSummary
-from deskwork.world import Context, Id, Page, PageNumber, PageSize, Row, ToolError, given
+from deskwork.apps.video.views import Playlist, PlaylistSummary, VideoSummary
+from deskwork.world import Context, Id, Page, PageNumber, PageSize, Row, Title, ToolError, given
 
 VideoIds = Annotated[list[Id], Field(max_length=500)]
 

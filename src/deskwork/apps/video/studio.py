@@ -6,9 +6,9 @@ from pydantic import Field
 
 from deskwork.apps.video.access import known_channel, require_running, watchable_video
 from deskwork.apps.video.tables import app, daily_figures, videos
-from deskwork.apps.video.views import Figures, Title, Video, Visibility
+from deskwork.apps.video.views import Figures, Video, Visibility
 from deskwork.apps.video.watching import get_video
-from deskwork.world import Context, Day, Id, Page, PageNumber, PageSize, given
+from deskwork.world import Context, Day, Id, Page, PageNumber, PageSize, Title, given
 
 # The label, the video, and how rows are grouped and ordered.
 BREAKDOWNS = {

@@ -1,13 +1,10 @@
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import BaseModel, Field
-
-from deskwork.world import Line
+from pydantic import BaseModel
 
 Visibility = Literal["public", "unlisted", "private"]
 CommentStatus = Literal["published", "held", "hidden"]
-Title = Annotated[Line, Field(pattern=r"\S")]
 
 
 class Channel(BaseModel):

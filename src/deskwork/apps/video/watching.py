@@ -6,8 +6,8 @@ from pydantic import Field
 
 from deskwork.apps.video.access import LISTED, known_channel, runs, watchable_video
 from deskwork.apps.video.tables import app, captions, channels, subscriptions, videos
-from deskwork.apps.video.views import Caption, Channel, Mention, Title, Video, VideoSummary
-from deskwork.world import Context, Day, Id, Line, Page, PageNumber, PageSize
+from deskwork.apps.video.views import Caption, Channel, Mention, Video, VideoSummary
+from deskwork.world import Context, Day, Id, Line, Page, PageNumber, PageSize, Title
 
 ORDERS = {
     "newest": "published_at DESC",

@@ -11,6 +11,7 @@ from deskwork.apps.warehouse.engine import Value, running
 from deskwork.apps.warehouse.sources import SOURCES
 from deskwork.apps.warehouse.tables import app
 from deskwork.apps.warehouse.views import Export, Rows, TableDescription, TableSummary
+from deskwork.config.csv_cells import as_text
 from deskwork.config.errors import did_you_mean
 from deskwork.world import Context, Line, ToolError
 
@@ -93,9 +94,9 @@ def export_csv(ctx: Context, sql: Sql, path: Line) -> Export:
     # Quoted, text stays one cell also where a spreadsheet splits at semicolons.
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     with running(ctx, sql) as answer:
-        writer.writerow(map(_inert, answer.columns))
+        writer.writerow(map(as_text, answer.columns))
         for count, row in enumerate(answer.rows, 1):
-            writer.writerow(map(_inert, row))
+            writer.writerow(map(as_text, row))
             if count > MAX_EXPORT_ROWS or text.tell() > MAX_EXPORT_CHARACTERS:
                 raise ToolError(
                     f"An export has at most {MAX_EXPORT_ROWS:,} rows and {MAX_EXPORT_CHARACTERS:,}"
@@ -103,9 +104,3 @@ def export_csv(ctx: Context, sql: Sql, path: Line) -> Export:
                 )
     saved = ctx.computer.workspace.write(path, text.getvalue().encode("utf-8-sig"))
     return Export(path=saved, columns=answer.columns, rows=count)
-
-
-def _inert(value: Value) -> Value:
-    return (
-        f"'{value}" if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")) else value
-    )

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from deskwork.apps.files import save_copy
 from deskwork.apps.web.addresses import Url, canonical, destination, not_found, page_at
 from deskwork.apps.web.tables import app, bookmarks, files, forms, pages, sites
 from deskwork.apps.web.views import Bookmark, Form, Passage, WebPage
@@ -64,10 +65,7 @@ def download(ctx: Context, url: Url, path: Line | None = None) -> str:
         if ctx.db.first(pages.where("url = ?", address)):
             raise ToolError(f"{address} is a page, not a file. Read it with web_open.")
         raise not_found(ctx, address)
-    workspace, path = ctx.computer.workspace, path or address.partition("?")[0].rpartition("/")[2]
-    if workspace.exists(path) and workspace.read(path) != file["data"]:
-        raise ToolError(f"Another file is already named {path}. Give another `path`.")
-    return f"Saved as {workspace.write(path, file['data'])}."
+    return save_copy(ctx, path or address.partition("?")[0].rpartition("/")[2], file["data"])
 
 
 @app.tool()

@@ -7,8 +7,7 @@ from pydantic import Field
 from deskwork.apps import people
 from deskwork.apps.wiki.tables import pages, spaces
 from deskwork.language.folding import fold
-from deskwork.world import Context, Row, ToolError
-from deskwork.world.tables import Query
+from deskwork.world import Context, Query, Row, ToolError
 
 MAX_DEPTH = 12
 
