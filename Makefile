@@ -44,6 +44,7 @@ bench: $(VENV)/.tools
 # After a deliberate change to a task, a tool or the world.
 pins: $(VENV)/.tools
 	$(BIN)/python -m tests.suites.pins
+	$(BIN)/python -m tests.reference_pages
 
 # After a change to the dependencies. It needs uv.
 lock:

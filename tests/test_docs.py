@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from tests import reference_pages
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -23,3 +25,8 @@ def test_the_python_examples_run(page, made, tmp_path, monkeypatch):
     for code in re.findall(r"(?s)```python\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8")):
         exec(code, names)
     assert names[made]
+
+
+def test_the_tools_reference_pages_are_current():
+    written = {path.name: path.read_text(encoding="utf-8") for path in reference_pages.FOLDER.iterdir()}
+    assert written == reference_pages.pages(), "Run `make pins`."

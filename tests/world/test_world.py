@@ -1,8 +1,11 @@
 """Forks, the journal, the clock and the cache, on a small app of the test's own."""
 
+import os
 import subprocess
 import sys
 from datetime import datetime, timedelta
+from pathlib import Path
+from subprocess import PIPE
 
 import apsw
 import pytest
@@ -160,3 +163,44 @@ def test_draws_are_the_same_under_any_hash_seed():
     )
     assert printed.stdout.strip() == str(Draws("a", 1).sample("abcdefgh", 4))
     assert {Draws("a", seed).integer(10, 20, 5) for seed in range(50)} == {10, 15, 20}
+
+
+def start_loading(tmp_path, **streams):
+    """A process that loads the base, slowly, and prints how many it built."""
+    code = (
+        "import time; from tests.world.test_world import *;"
+        "app.history(lambda ctx: time.sleep(0.5));"
+        "load_base([app], LANGUAGES['ru'], []); print(len(builds))"
+    )
+    environment = os.environ | {"DESKWORK_CACHE": str(tmp_path), "TERM": "xterm"}
+    root = Path(__file__).parents[2]
+    return subprocess.Popen([sys.executable, "-c", code], cwd=root, env=environment, stdout=PIPE, **streams)
+
+
+def test_processes_that_start_together_build_the_base_once_and_silently(tmp_path):
+    started = [start_loading(tmp_path, stderr=PIPE) for _ in range(3)]
+    assert sorted(process.communicate() for process in started) == [(b"0\n", b"")] * 2 + [(b"1\n", b"")]
+
+
+def test_a_terminal_is_shown_a_bar_while_the_base_is_built(tmp_path):
+    screen, terminal = os.openpty()
+    start_loading(tmp_path, stderr=terminal).communicate()
+    shown = os.read(screen, 100_000).decode(errors="replace")
+    os.close(screen)
+    os.close(terminal)
+    assert "Building the ru world" in shown and "50%" in shown
+
+
+def test_the_search_index_follows_every_kind_of_write(load):
+    world = World(load().state)
+
+    def found(words):
+        return len(world.db.all(log.where().matching(words)))
+
+    kept, dropped = world.db.insert_many(log, [{"text": "копейка"}, {"text": "копейки"}])
+    assert found("копейку") == 2
+    world.db.update(log, kept, text="铜钱")
+    world.db.all("DELETE FROM jar_log WHERE id = ?", dropped)
+    with pytest.raises(ToolError):
+        call(world, "take", name="a", amount=5)
+    assert (found("копейку"), found("钱"), found("took")) == (0, 1, 0)
