@@ -1,6 +1,5 @@
 """Driving a built-in harness: from outside with no model, or with a model that replays the reference."""
 
-import asyncio
 from contextlib import closing, contextmanager
 
 import deskwork
@@ -21,11 +20,11 @@ class Stepper:
 
     @property
     def offered(self):
-        return [tool.name for tool in self.loop.tools]
+        return [tool.name for tool in self.loop.toolbox.tools]
 
     def call(self, tool, /, **arguments):
         said = Message("assistant", calls=(ToolCall(f"call{self.desk.steps}", tool, arguments),))
-        return asyncio.run(self.loop.step(Reply(said, Usage()))).messages[0]
+        return self.loop.step(Reply(said, Usage())).messages[0]
 
 
 @contextmanager

@@ -37,7 +37,7 @@ def test_variables_and_output_outlast_an_exception(agent):
 
 
 def test_the_docs_list_an_app_and_give_a_function_in_full(agent):
-    assert "wiki" in agent.loop.tools[0].description
+    assert "wiki" in agent.loop.toolbox.tools[0].description
     listed = agent.call("api_docs", query="Wiki").text.splitlines()
     assert len(listed) > 10 and all(line.startswith("apis.wiki.") for line in listed)
     page = agent.call("api_docs", query="apis.mail.search").text

@@ -1,6 +1,5 @@
 """How an episode ends, and what is kept of it."""
 
-import asyncio
 import json
 from pathlib import Path
 
@@ -155,7 +154,7 @@ def test_the_loop_can_be_stepped_from_outside_with_no_model():
     loop.hear(task.instruction)
 
     def step(*content, calls=()):
-        return asyncio.run(loop.step(Reply(Message("assistant", content, calls), Usage())))
+        return loop.step(Reply(Message("assistant", content, calls), Usage()))
 
     acted = step(calls=(ToolCall("1", "clock_now", {}), ToolCall("2", "clock_now", {}, broken="{")))
     assert acted.answer is None and [message.is_error for message in acted.messages] == [False, True]

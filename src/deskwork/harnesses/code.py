@@ -1,18 +1,18 @@
 """The agent that works at a Python prompt, where the tools are `apis.app.tool(...)`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
 from deskwork.config.jsontext import dumps
 from deskwork.harnesses.context import ContextRule
 from deskwork.harnesses.index import MAX_FOUND, ToolIndex, answer_with, refuse, searching, summary
-from deskwork.harnesses.tools import ToolLoop
+from deskwork.harnesses.tools import Toolbox, ToolLoop
 from deskwork.models.messages import Message, ToolCall
 from deskwork.tasks.desk import MAX_RESULT_CHARACTERS, Desk
 from deskwork.tasks.protocols import ToolSpec
 from deskwork.tasks.simulation import RUN_CODE
-from deskwork.world import Line
+from deskwork.world import Line, Tool
 
 
 def api_docs(index: ToolIndex, query: Line) -> str:
@@ -37,18 +37,21 @@ def _function(tool: ToolSpec) -> str:
     return f"apis.{tool.name.replace('_', '.', 1)}"
 
 
-class CodeToolbox:
+def docs_of(tools: Sequence[ToolSpec]) -> tuple[ToolIndex, Tool]:
+    return searching(tuple(tool for tool in tools if tool.name not in RUN_CODE), "api_docs", api_docs)
+
+
+class CodeToolbox(Toolbox):
     def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-        apis = tuple(tool for tool in desk.tools if tool.name not in RUN_CODE)
-        self._index, self._docs = searching(apis, "api_docs", api_docs)
+        super().__init__(desk)
+        self._index, self._docs = docs_of(desk.tools)
         self.tools = (self._docs, *(tool for tool in desk.tools if tool.name in RUN_CODE))
 
-    async def carry_out(self, call: ToolCall) -> Message:
+    def carry_out(self, call: ToolCall) -> Message:
         if call.name == self._docs.name:
             return answer_with(self._docs, self._index, call, self._desk)
         if call.name in RUN_CODE:
-            return await self._desk.carry_out(call)
+            return super().carry_out(call)
         tool = self._index.tools.get(call.name)
         advice = f"Call {_function(tool)}(...) in python_run." if tool else "Use api_docs and python_run."
         return refuse(call, advice, self._desk)

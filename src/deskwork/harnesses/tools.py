@@ -1,8 +1,9 @@
 """The loop of every built-in agent, and the plain function-calling harness."""
 
+import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any
 
 from deskwork.harnesses.context import ContextRule
 from deskwork.models.messages import Message, Reply, ToolCall, ToolSchema
@@ -19,64 +20,75 @@ class Step:
     """Set when the agent has ended its turn."""
 
 
-class Toolbox(Protocol):
-    """The tools that the model is offered, and what a call does. A desk is the plainest one."""
+class Toolbox:
+    """The tools that the model is offered, and what a call does. This one offers all that the desk has."""
 
-    @property
-    def tools(self) -> Sequence[ToolSchema]: ...
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self.tools: Sequence[ToolSchema] = desk.tools
 
-    async def carry_out(self, call: ToolCall) -> Message: ...
+    def carry_out(self, call: ToolCall) -> Message:
+        """It blocks for as long as the tool does."""
+        return self._desk.carry_out_blocking(call)[0]
+
+    def snapshot(self) -> Any:
+        """What earlier calls have changed in the toolbox itself."""
+        return None
+
+    def restore(self, snapshot: Any) -> None:
+        pass
 
 
 class ToolLoop:
     """A conversation that runs by itself, or is stepped from outside with replies.
 
-    `messages` and `tools` are what the model is to see next. With no `context` rule, `messages` only grows.
+    `messages` and `toolbox.tools` are what the model is to see next. With no `context` rule, `messages` only
+    grows.
     """
 
     def __init__(
         self, desk: Desk, toolbox: Toolbox | None = None, context: ContextRule | None = None
     ) -> None:
         self.messages = [Message("system", (desk.system_prompt,))]
+        self.toolbox = toolbox or Toolbox(desk)
+        self.context = context
         self._desk = desk
-        self._toolbox: Toolbox = toolbox or desk
-        self._context = context
-
-    @property
-    def tools(self) -> Sequence[ToolSchema]:
-        return self._toolbox.tools
 
     async def send(self, message: str) -> str:
         self.hear(message)
-        while (step := await self.step()).answer is None:
-            pass
-        return step.answer
+        while True:
+            reply = await self._desk.ask_model(self.messages, self.toolbox.tools)
+            step = self._go_on(reply, [await self._carry_out(call) for call in reply.message.calls])
+            if step.answer is not None:
+                return step.answer
 
     def hear(self, message: str) -> None:
         self._add([Message("user", (message,))])
 
-    async def step(self, reply: Reply | None = None) -> Step:
-        """Act on a reply: the given one, or else the model's."""
-        desk = self._desk
-        if reply is None:
-            reply = await desk.ask_model(self.messages, self.tools)
-        else:
-            desk.check_limits()
-            desk.take_step(reply)
+    def step(self, reply: Reply) -> Step:
+        """Act on a reply that was got elsewhere. It blocks for as long as the tools do."""
+        self._desk.take_step(reply)
+        return self._go_on(reply, [self.toolbox.carry_out(call) for call in reply.message.calls])
+
+    async def _carry_out(self, call: ToolCall) -> Message:
+        if self._desk.is_slow(call):
+            return await asyncio.to_thread(self.toolbox.carry_out, call)
+        return self.toolbox.carry_out(call)
+
+    def _go_on(self, reply: Reply, added: list[Message]) -> Step:
         self.messages.append(reply.message)
-        if not reply.message.calls and not reply.cut_off:
+        if not added and not reply.cut_off:
             return Step((), reply.message.text)
-        added = [await self._toolbox.carry_out(call) for call in reply.message.calls]
         if not added:
-            desk.trajectory.hear("user", GO_ON)
+            self._desk.trajectory.hear("user", GO_ON)
             added = [Message("user", (GO_ON,))]
         self._add(added)
         return Step(tuple(added))
 
     def _add(self, messages: list[Message]) -> None:
         self.messages += messages
-        if self._context:
-            self.messages = self._context.applied(self.messages)
+        if self.context:
+            self.messages = self.context.applied(self.messages)
 
 
 class ToolsHarness:

@@ -100,7 +100,7 @@ class Model:
                 if self.vision is None and history.has_pictures(sent):
                     self.vision = True
                 billed += self._bill(attempt, sent, payload, reply.message)
-                return Reply(self._with_own_ids(reply.message, sent), billed, reply.cut_off)
+                return replace(reply, message=self._with_own_ids(reply.message, sent), usage=billed)
 
             if failure.cause is Cause.MALFORMED_CALL:
                 # The model's own doing, so it is told and not given a second roll.

@@ -83,9 +83,19 @@ class Usage:
         )
 
 
+@dataclass(frozen=True)
+class Tokens:
+    """A step as the server tokenised it, under ATIF's names. What it did not report is empty."""
+
+    prompt_token_ids: list[int]
+    completion_token_ids: list[int]
+    logprobs: list[float]
+
+
 @dataclass(frozen=True, slots=True)
 class Reply:
     message: Message
     usage: Usage
     cut_off: bool = False
     """The model was stopped by a length limit, so its text is not a final answer."""
+    tokens: Tokens | None = field(default=None, repr=False)

@@ -67,7 +67,10 @@ class Desk:
             if isinstance(error, ContextFull):
                 raise LimitReached("context") from error
             raise
-        return self.take_step(reply)
+        self.take_step(reply)
+        if tools is not self.tools:
+            self.trajectory.offered([tool.name for tool in tools])
+        return reply
 
     def take_step(self, reply: Reply) -> Reply:
         """Record what the agent said, before its calls are carried out."""
@@ -78,9 +81,13 @@ class Desk:
 
     async def carry_out(self, call: ToolCall) -> Message:
         """A call's result as the model should see it, whether or not the tool refused."""
-        if any(tool.slow and tool.name == call.name for tool in self.tools):
+        if self.is_slow(call):
             return (await asyncio.to_thread(self.carry_out_blocking, call))[0]
         return self.carry_out_blocking(call)[0]
+
+    def is_slow(self, call: ToolCall) -> bool:
+        """Whether it must stay off an event loop."""
+        return any(tool.name == call.name and tool.slow for tool in self.tools)
 
     def carry_out_blocking(self, call: ToolCall) -> tuple[Message, Result | ToolError]:
         return self.answer(call, lambda: self.environment.call(call.name, call.arguments))

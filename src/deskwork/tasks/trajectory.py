@@ -15,9 +15,12 @@ class Trajectory:
         self.steps: list[Json] = []
         self.pictures: dict[str, bytes] = {}
         """By their paths from the trajectory's file."""
+        self._offered: list[str] | None = None
 
     def hear(self, source: Literal["system", "user"], text: str) -> None:
         self.steps.append({"step_id": len(self.steps) + 1, "source": source, "message": text})
+        if source == "system":
+            self._offered = None
 
     def say(self, reply: Reply) -> None:
         message = reply.message
@@ -31,12 +34,20 @@ class Trajectory:
             ]
         if reply.usage.tokens_in:
             step["metrics"] = _metrics(reply.usage)
+        if reply.tokens:
+            known = {name: value for name, value in vars(reply.tokens).items() if value}
+            step["metrics"] = step.get("metrics", {}) | known
         broken = {call.id: call.broken for call in message.calls if call.broken is not None}
         if extra := {
             key: value for key, value in [("broken_arguments", broken), ("cut_off", reply.cut_off)] if value
         }:
             step["extra"] = extra
         self.steps.append(step)
+
+    def offered(self, tools: list[str]) -> None:
+        """The tools that the latest step could choose from. They are noted only when they change."""
+        if tools != self._offered:
+            self._offered = self.steps[-1].setdefault("extra", {})["tools"] = tools
 
     def observe(self, result: Message) -> None:
         """A tool's result, which belongs to the step that made the call."""

@@ -10,6 +10,7 @@ from deskwork.config.jsontext import dumps
 from deskwork.models.dialects import parts
 from deskwork.models.messages import Json, Message, Reply, ToolCall, Usage
 from deskwork.models.spec import ModelSpec
+from deskwork.models.tokens import gather_tokens, read_tokens
 from deskwork.models.wire_json import read_arguments
 
 PATH = "chat/completions"
@@ -17,6 +18,7 @@ CALL_ID = re.compile(r"\S+")
 
 _READ_FROM_MESSAGE = {"role", "tool_calls", "function_call", "refusal", "annotations", "audio", "index"}
 _READ_FROM_CALL = {"id", "type", "function", "index"}
+_GATHERED = {"delta", "message", "token_ids", "logprobs"}
 # A stream repeats these whole, where it sends other strings piece by piece.
 _LABELS = {"role", "id", "type", "format", "channel", "thought_signature"}
 
@@ -119,7 +121,8 @@ def read_reply(body: Json) -> Reply:
         unknown.pop("content", None)
     reasoning = _read_text(said.get("reasoning_content") or said.get("reasoning"))
     message = parts.read_message(text, reasoning, calls, {"chat": unknown})
-    return Reply(message, read_usage(body), cut_off=finish in ("length", "max_tokens", "model_length"))
+    cut_off = finish in ("length", "max_tokens", "model_length")
+    return Reply(message, read_usage(body), cut_off, read_tokens(body))
 
 
 def _read_text(content: object) -> str:
@@ -168,6 +171,7 @@ class Stream:
         if not choice:
             return
         self.body["choices"] = [self._choice]
+        gather_tokens(self.body, event)
         delta = dict(choice.get("delta") or {})
         for piece in delta.pop("tool_calls", None) or ():
             _merge(self._call_for(piece), piece)
@@ -175,7 +179,7 @@ class Stream:
             delta["content"] = _read_text(delta["content"])
         _merge(self._choice["message"], delta)
         if choice.get("finish_reason"):
-            self._choice |= {key: value for key, value in choice.items() if key not in ("delta", "message")}
+            self._choice |= {key: value for key, value in choice.items() if key not in _GATHERED}
             self.complete = True
 
     def _call_for(self, piece: Json) -> Json:
