@@ -14,17 +14,22 @@ if TYPE_CHECKING:
     from deskwork.runs.start import run
     from deskwork.tasks.catalogue import list_tasks
     from deskwork.tasks.protocols import Task
+    from deskwork.training.env import Env
+    from deskwork.training.rollout import Step
+    from deskwork.training.stream import train_tasks
 
 __all__ = [
-    "DeskworkError", "Episode", "Results", "Task", "ToolError", "UsageError", "Verdict", "list_tasks", "load",
-    "run",
+    "DeskworkError", "Env", "Episode", "Results", "Step", "Task", "ToolError", "UsageError", "Verdict",
+    "list_tasks", "load", "run", "train_tasks",
 ]  # fmt: skip
 
 # Each is imported on first use, so that the command line starts quickly.
 _HOMES = {
     "DeskworkError": "config.errors",
+    "Env": "training.env",
     "Episode": "episode",
     "Results": "runs.results",
+    "Step": "training.rollout",
     "Task": "tasks.protocols",
     "ToolError": "config.errors",
     "UsageError": "config.errors",
@@ -33,6 +38,7 @@ _HOMES = {
     "list_tasks": "tasks.catalogue",
     "load": "runs.results",
     "run": "runs.start",
+    "train_tasks": "training.stream",
 }
 
 if not TYPE_CHECKING:

@@ -1,0 +1,1 @@
+"""The step interface for trainers. Its public names are in `deskwork`."""

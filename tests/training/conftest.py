@@ -1,0 +1,1 @@
+from tests.runs.conftest import clean_folder as clean_folder
