@@ -23,6 +23,7 @@ COMMANDS = {
     "serve": "offer episodes over REST and MCP, to any agent",
     "mcp": "offer a served episode's tools as MCP over stdio",
     "regrade": "grade a run's saved outcomes again",
+    "export": "write a run as training conversations, or as a flat table",
     "audit": "try to fool each task's grader",
     "inspect": "print what the graders see in a document",
     "doctor": "check the sandbox, the cache, model endpoints and outside harnesses",
