@@ -17,7 +17,8 @@ def test_every_link_leads_to_a_file(page):
 
 
 @pytest.mark.parametrize(
-    ("page", "made"), [("running.md", "results"), ("authoring.md", "leave"), ("builders.md", "pdf")]
+    ("page", "made"),
+    [("running.md", "results"), ("authoring.md", "leave"), ("builders.md", "pdf"), ("training.md", "group")],
 )
 def test_the_python_examples_run(page, made, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
