@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from pydantic import BaseModel
 
 import deskwork
+from deskwork.training.wire import read_reply
 from tests.models.wire_requests import read_request
 from tests.runs.serving import QUICK
 from tests.training.saying import calling
@@ -70,3 +71,12 @@ def test_a_broken_call_is_refused_and_the_others_are_carried_out():
         assert env.step(calling("clock_now")).messages[0]["tool_call_id"] == ids[-1] == "call_0"
         with pytest.raises(deskwork.UsageError, match="whole completion"):
             env.step({"choices": []})
+
+
+@pytest.mark.parametrize(
+    ("said", "answer"),
+    [("\n<think>Hm.</think> Done.", "Done."), ("So" + "<think>" * 100_000, "So" + "<think>" * 100_000)],
+    ids=["after a newline", "never closed"],
+)
+def test_reasoning_tags_cost_no_part_of_the_answer(said, answer):
+    assert read_reply(said, False, set()).message.text == answer

@@ -13,15 +13,18 @@ EMPTY = "(empty)"
 REFUSED = "The model refused to answer."
 
 # Some chat templates write the opening tag themselves, and a reply that was cut off lacks the closing one.
-_THINKING = re.compile(r"\A((?:(?!<think>).)*?)</think>|<think>(.*?)</think>|\A\s*<think>(.*)", re.DOTALL)
+# The last group is text to keep. Taking it in one piece spares a search from each tag that is never closed.
+_THINKING = re.compile(
+    r"\A((?:(?!<think>).)*?)</think>|(?:\A\s*)?<think>(.*?)</think>|\A\s*<think>(.*)|(<think>.*)", re.DOTALL
+)
 
 
 def read_message(text: str, reasoning: str, calls: list[ToolCall], extra: Json) -> Message:
     text = well_formed(text)
     if "think>" in text:
-        inline = ["".join(groups).strip() for groups in _THINKING.findall(text)]
+        inline = ["".join(groups[:3]).strip() for groups in _THINKING.findall(text)]
         reasoning = "\n".join(filter(None, [reasoning, *inline]))
-        text = _THINKING.sub("", text).strip()
+        text = _THINKING.sub(r"\4", text).strip()
     content = (text,) if text.strip() else ()
     return Message("assistant", content, tuple(calls), reasoning=well_formed(reasoning), extra=extra)
 
