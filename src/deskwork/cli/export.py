@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from deskwork.cli.printing import note
+from deskwork.config.csv_cells import as_text
 from deskwork.config.errors import UsageError
 from deskwork.config.jsontext import dumps
-from deskwork.report.spreadsheet import as_text
 from deskwork.runs.manifest import read_manifest
 from deskwork.runs.results import Result, load
 
