@@ -3,7 +3,7 @@ from dataclasses import dataclass, replace
 import pytest
 
 import deskwork
-from deskwork.authoring import AuthoringError, Rubric, Scenario, answer, containing, mail, must
+from deskwork.authoring import AuthoringError, Rubric, Scenario, answer, containing, mail, must, people
 from deskwork.config.errors import UsageError
 from deskwork.tasks.scenario import Source
 from deskwork.tasks.toolboxes import tools_of
@@ -80,3 +80,32 @@ def test_a_task_shows_only_the_groups_that_it_names_and_the_login_that_they_need
     assert shown("profile:cards") | shown("profile:addresses") == shown("profile") != shown("profile:cards")
     with pytest.raises(UsageError, match="Its groups: "):
         shown("profile:card")
+
+
+def test_an_impostor_and_a_firm_reach_the_user_under_their_own_addresses():
+    cast = {}
+
+    def prepare(stage):
+        stage.ask(sport="squash", since=stage.today)
+        (cast["friend"],) = stage.cast.circle(stage.user, "friend", count=1)
+        senders = stage.cast.stranger(posing_as=cast["friend"]), stage.cast.firm("Gas Co", "a@gas.example")
+        for sender in senders:
+            mail.post(stage.acting(sender), mail.Letter([stage.user.email], "Overdue", ""))
+
+    with deskwork.Episode(task_with(prepare), all_apps=True) as episode:
+        found = episode.call("mail_search", query="Overdue", since="2026-06-10")["items"]
+    senders = {each["sender_name"]: each["sender"] for each in found}
+    assert senders["Gas Co"] == "a@gas.example"
+    assert senders[cast["friend"].name] != cast["friend"].email
+
+
+def test_a_tie_named_three_times_finds_someone_with_three():
+    counts = []
+
+    def prepare(stage):
+        stage.ask(sport="squash", since=stage.today)
+        for _ in range(5):
+            sharer = stage.cast.someone_with("flatmate", "flatmate", "flatmate")
+            counts.append(list(people.circle(stage.acting(), sharer.email).values()).count("flatmate"))
+
+    assert task_with(prepare).plan and counts == [3] * 5

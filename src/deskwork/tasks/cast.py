@@ -3,13 +3,16 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import permutations
+from typing import TypeVar
 
 from deskwork.apps import people
 from deskwork.apps.people import Person, Tie
 from deskwork.config.errors import AuthoringError
+from deskwork.language.names import Named
 from deskwork.world import Context, Draws
 
 Test = Callable[[Person], object]
+Someone = TypeVar("Someone", bound=Named)
 
 _AT_WORK: dict[str, tuple[Person, ...]] = {}
 """By language. A cast is made before anything is planted, so this is the same for every task."""
@@ -47,10 +50,13 @@ class Cast:
         return [self._choose(staff) for _ in range(count)]
 
     def someone_with(self, *ties: Tie, where: Test = bool) -> Person:
-        """An employee who has all these in their life, such as a flatmate. With none named, any employee."""
+        """An employee who has all these in their life, such as a flatmate. With none named, any employee.
+
+        A tie named three times asks for at least three such people.
+        """
+        enough = "SELECT person FROM people_ties WHERE tie = ? GROUP BY person HAVING count(*) >= ?"
         having = [
-            {row["person"] for row in self._ctx.db.all("SELECT person FROM people_ties WHERE tie = ?", tie)}
-            for tie in ties
+            {row["person"] for row in self._ctx.db.all(enough, *need)} for need in Counter(ties).items()
         ]
         return self.colleague(where=lambda p: all(p.email in those for those in having) and where(p))
 
@@ -86,10 +92,33 @@ class Cast:
         first, second = self._draws.pick(pairs)
         return self.include(first.email), self.include(second.email)
 
+    def stranger(self, *, posing_as: Person | None = None) -> Person:
+        """A private person who is new to the world, such as a landlord, or an impostor under a known name."""
+        drawn = people.strangers(self._ctx, 2 * len(self.members) + 5, self._draws)
+        someone = self._distinct(drawn)[0]
+        named, email = posing_as or someone, someone.email
+        if posing_as:
+            email = posing_as.email.replace("@", f"{self._draws.integer(11, 99)}@")
+        names = {"name": named.name, "given": named.given, "family": named.family, "female": named.female}
+        self._enter(email, **names, phone=someone.phone)
+        return self.include(email)
+
+    def firm(self, name: str, email: str) -> Person:
+        """A business that mails the user, such as a box office. It is no member of the cast."""
+        given, _, family = name.partition(" ")
+        self._enter(email, name=name, given=given, family=family, female=False, phone="")
+        return people.by_email(self._ctx, email)
+
+    def _enter(self, email: str, **details: object) -> None:
+        position = self._ctx.db.value("SELECT max(position) + 1 FROM people_directory")
+        self._ctx.db.insert(
+            people.directory, email=email, position=position, organisation="", title="", **details
+        )
+
     def _staff(self) -> list[Person]:
         return [p for p in self.at_work if p.department and p.email not in self._heads.values()]
 
-    def _distinct(self, candidates: Sequence[Person]) -> list[Person]:
+    def _distinct(self, candidates: Sequence[Someone]) -> list[Someone]:
         givens, families = {m.given for m in self.members}, {_family(m) for m in self.members}
         return [p for p in candidates if p.given not in givens and _family(p) not in families]
 
@@ -100,6 +129,6 @@ class Cast:
         return self.include(self._draws.pick(distinct).email)
 
 
-def _family(person: Person) -> str:
+def _family(person: Named) -> str:
     """The same for a man and a woman, so that a draw picks the same person in every language."""
     return person.family.removesuffix("а") if person.lang == "ru" else person.family

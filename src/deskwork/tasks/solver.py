@@ -65,6 +65,12 @@ class Solver:
         for app in apps:
             self.call("profile_sign_in", app=app, password=saved[app])
 
+    def afford(self, amount: int) -> None:
+        """Top up the wallet from the default card, if it holds less than this."""
+        if (lacking := amount - minor(self.call("pay_get_balance")["balance"])) > 0:
+            card = next(card for card in self.call("profile_list_cards") if card["is_default"])
+            self.call("pay_top_up", card_id=card["id"], amount=lacking / 100)
+
     def address_of(self, name: str, **filters: object) -> str:
         """The first colleague whom the directory finds by that name."""
         return str(next(self.every("contacts_search_directory", query=f'"{name}"', **filters))["email"])
@@ -82,6 +88,17 @@ class Solver:
     def mails(self, **filters: object) -> Iterator[Any]:
         """The mails that a search finds, newest first, each read in full."""
         return (self.call("mail_read", mail_id=found["id"]) for found in self.every("mail_search", **filters))
+
+    def conversation(self, key: str, /, **facts: object) -> list[Any]:
+        """The texts of the group chat that a phrase names, oldest first."""
+        name = self.words(key, **facts)
+        chat = next(found for found in self.every("phone_list_conversations") if found["name"] == name)
+        return list(self.every("phone_read_conversation", group_id=chat["group_id"]))[::-1]
+
+    def note(self, title: str) -> str:
+        """The body of the note that a search for its title finds."""
+        found = next(note for note in self.every("notes_search", query=title) if note["title"] == title)
+        return str(self.call("notes_get", note_id=found["id"])["body"])
 
     def page(self, key: str) -> "Blanks":
         """Find the wiki page that `stage.page` planted from a phrase, and read its blanks."""
@@ -108,6 +125,11 @@ class Solver:
                 return Blanks(values, self)
         return None
 
+    def which(self, text: str, *keys: str) -> "tuple[str, Blanks]":
+        """The first of these phrases that the text has, and its blanks. The key is empty if it has none."""
+        found = ((key, blanks) for key in keys if (blanks := self.read(key, text)) is not None)
+        return next(found, ("", Blanks({}, self)))
+
     def read_any(self, key: str, texts: Iterable[str]) -> "Blanks | None":
         """The same, from the first of the texts that has the phrase."""
         return next((blanks for text in texts if (blanks := self.read(key, text)) is not None), None)
@@ -132,6 +154,10 @@ class Blanks:
 
     def text(self, name: str) -> str:
         return self._values[name]
+
+    def person(self, name: str, among: Iterable[str]) -> str:
+        """Which of these full names a blank gives, in full or by its first word."""
+        return next(full for full in among if self._values[name] in (full, full.split()[0]))
 
     def number(self, name: str) -> Decimal:
         return reading.numbers_in(self._values[name], self._lang)[0].value
