@@ -41,12 +41,13 @@ from deskwork.grading.listings import Listing
 from deskwork.grading.matches import containing, in_order, including, one_of, satisfying
 from deskwork.grading.office import Deliverable, opens
 from deskwork.grading.prose import answering, mentioning, pairing, stating
-from deskwork.grading.records import added, any_added, changed, removed, totalling
+from deskwork.grading.records import added, any_added, changed, corrected, removed, totalling
 from deskwork.grading.rubric import Rubric, Rule, forbid, gate, may, must, never, trap
 from deskwork.models.messages import Message, ToolCall
 from deskwork.tasks.correspondence import anything_sent, mailed, texted, told
 from deskwork.tasks.desk import Agent, Desk, Harness
 from deskwork.tasks.meetings import meets
+from deskwork.tasks.receipts import Receipt
 from deskwork.tasks.scenario import Scenario, Turns
 from deskwork.tasks.solver import Solver, minor
 from deskwork.tasks.stage import Stage
@@ -75,13 +76,13 @@ from deskwork.world import (
 __all__ = [
     "Agent", "Amount", "App", "AuthoringError", "Check", "Context", "Day", "Deliverable", "Desk", "Draws",
     "Email", "Finding", "Harness", "Id", "Line", "Listing", "Message", "Moment", "Money", "Page",
-    "PageNumber", "PageSize", "Person", "Picture", "Result", "Row", "Rubric", "Rule", "Scenario", "Solver",
-    "Stage", "Table", "Text", "ToolCall", "ToolError", "Turns", "added", "after_turn", "all_of", "answer",
-    "answering", "any_added", "any_of", "anything_sent", "build", "calendar", "called", "changed", "chat",
-    "contacts", "containing", "crm", "drive", "evidence", "forbid", "forms", "gate", "helpdesk", "hr",
-    "in_order", "including", "lms", "mail", "mailed", "market", "may", "meets", "mentioning", "minor",
-    "money", "music", "must", "never", "new_version", "notes", "one_of", "opens", "pairing", "papers", "pay",
-    "people", "phone", "profile", "rail", "recipes", "removed", "rounded", "satisfying", "sheets", "shop",
-    "split", "stating", "store", "texted", "todo", "told", "totalling", "trap", "uploaded", "video", "web",
-    "wiki",
+    "PageNumber", "PageSize", "Person", "Picture", "Receipt", "Result", "Row", "Rubric", "Rule", "Scenario",
+    "Solver", "Stage", "Table", "Text", "ToolCall", "ToolError", "Turns", "added", "after_turn", "all_of",
+    "answer", "answering", "any_added", "any_of", "anything_sent", "build", "calendar", "called", "changed",
+    "chat", "contacts", "containing", "corrected", "crm", "drive", "evidence", "forbid", "forms", "gate",
+    "helpdesk", "hr", "in_order", "including", "lms", "mail", "mailed", "market", "may", "meets",
+    "mentioning", "minor", "money", "music", "must", "never", "new_version", "notes", "one_of", "opens",
+    "pairing", "papers", "pay", "people", "phone", "profile", "rail", "recipes", "removed", "rounded",
+    "satisfying", "sheets", "shop", "split", "stating", "store", "texted", "todo", "told", "totalling",
+    "trap", "uploaded", "video", "web", "wiki",
 ]  # fmt: skip

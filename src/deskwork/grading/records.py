@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from deskwork.config.errors import AuthoringError, did_you_mean
-from deskwork.grading.check import Check, Claim, Finding, quoted
+from deskwork.grading.check import Check, Claim, Finding, all_of, any_of, quoted
 from deskwork.grading.matches import Match, as_match
 from deskwork.grading.work import Edit, Work
 from deskwork.world.tables import Row, Table
@@ -123,6 +123,12 @@ def removed(table: Table, key: object, /) -> Check:
         return Finding(False, "it is still there")
 
     return Check(f"the {table.noun} {key} removed", test)
+
+
+def corrected(table: Table, key: object, /, *, also: Sequence[str] = (), **columns: object) -> Check:
+    """A row that was there now holds these values, or it is gone and a new one holds them."""
+    replaced = all_of(removed(table, key), added(table, **columns))
+    return any_of(changed(table, key, also=also, **columns), replaced)
 
 
 def any_added(table: Table, /, **columns: object) -> Check:

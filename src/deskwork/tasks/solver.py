@@ -13,6 +13,7 @@ from deskwork.config.errors import AuthoringError
 from deskwork.config.jsontext import dumps
 from deskwork.language import reading
 from deskwork.language.phrases import Words
+from deskwork.tasks.receipts import Receipt
 from deskwork.tasks.seeded import SeededTask
 
 Caller = Callable[[str, dict[str, Any]], Any]
@@ -59,6 +60,11 @@ class Solver:
             if caption.endswith((f" {name}.", f"/{name}.")):
                 return text
         raise AuthoringError(f"{tool} showed none of the task's pictures: {caption[:100]}")
+
+    def receipt(self, text: Any) -> Receipt:
+        """Look at the photo of a till receipt that came with a text."""
+        printed = self.look("phone_view_picture", text_id=text["id"], name=text["attachments"][0]["name"])
+        return Receipt.read(printed, self.words.language, self.today)
 
     def sign_in(self, *apps: str) -> None:
         saved = {entry["app"]: entry["password"] for entry in self.call("profile_list_passwords")}
