@@ -15,9 +15,9 @@ OPTIONS = (
 PROVIDED = {Path("/proc"), *(Path("/dev", name) for name in ("null", "zero", "random", "urandom"))}
 
 
-def bubblewrap_command(command: Sequence[str], access: Access) -> list[str]:
+def bubblewrap_command(command: Sequence[str], access: Access, options: Sequence[str] = ()) -> list[str]:
     mounts = (str(word) for mount in _mounts(access) for word in mount)
-    bwrap = [shutil.which("bwrap") or "bwrap", *OPTIONS, *mounts, "--remount-ro", "/"]
+    bwrap = [shutil.which("bwrap") or "bwrap", *OPTIONS, *options, *mounts, "--remount-ro", "/"]
     if os.getuid() == 0:
         # Root owns the machine's devices and the files in /proc, and needs no powers to change their modes.
         bwrap = hardened([*bwrap, "--remount-ro", "/proc"], "/dev")

@@ -41,6 +41,7 @@ def plan_launch(
     network: Network,
     limits: Limits,
     readable: Sequence[Path] = (),
+    writable: Sequence[Path] = (),
     search_path: Sequence[str] = (),
 ) -> Launch:
     """Installs a Python under `scratch`, to run `main` in one of the guest's modules."""
@@ -48,7 +49,9 @@ def plan_launch(
     home, temporary = scratch / "home", scratch / "tmp"
     folder = Path(tempfile.mkdtemp(prefix="python-", dir=scratch))
     installed = install_guest(folder, closed, search_path)
-    access = plan_access([*installed.readable, *readable], [workspace, home, temporary], closed, network)
+    access = plan_access(
+        [*installed.readable, *readable], [workspace, home, temporary, *writable], closed, network
+    )
     # -P, or a json.py left in the workspace would break the next start.
     command = [
         str(installed.python),

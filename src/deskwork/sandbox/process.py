@@ -35,6 +35,10 @@ class Garbled(Lost):
     pass
 
 
+class Oversized(Garbled):
+    """Unlike after any other garbled line, the next one cannot be found."""
+
+
 class GuestProcess:
     """Messages are lines of JSON on the guest's stdin and stdout. What it prints comes on its stderr."""
 
@@ -72,6 +76,10 @@ class GuestProcess:
 
     def exchange(self, message: Mapping[str, Any], capture: Capture, deadline: float) -> dict[str, Any]:
         """Sends a message and returns the next one, while what the guest prints goes to `capture`."""
+        self.send(message, capture, deadline)
+        return self.receive(capture, deadline)
+
+    def send(self, message: Mapping[str, Any], capture: Capture, deadline: float) -> None:
         unsent = memoryview(json.dumps(message).encode() + b"\n")
         while unsent:
             self._wait_for(self._requests, select.POLLOUT, capture, deadline)
@@ -79,9 +87,11 @@ class GuestProcess:
                 unsent = unsent[os.write(self._requests, unsent) :]
             except BrokenPipeError:
                 raise Exited from None
-        while (end := self._unread.find(b"\n", 0, MESSAGE_BYTES)) < 0:
-            if len(self._unread) >= MESSAGE_BYTES:
-                raise Garbled
+
+    def receive(self, capture: Capture, deadline: float, limit: int = MESSAGE_BYTES) -> dict[str, Any]:
+        while (end := self._unread.find(b"\n", 0, limit)) < 0:
+            if len(self._unread) >= limit:
+                raise Oversized
             self._wait_for(self._replies, select.POLLIN, capture, deadline)
             if not (data := os.read(self._replies, READ_BYTES)):
                 raise Exited
@@ -93,6 +103,22 @@ class GuestProcess:
             if isinstance(reply := orjson.loads(line), dict):
                 return reply
         raise Garbled
+
+    def finish(self, capture: Capture, deadline: float) -> int:
+        """Waits for the exit code, while both of the guest's streams go to `capture`."""
+        self._pipes[0].close()
+        poll, streams = select.poll(), {self._replies, self._printed}
+        for stream in streams:
+            poll.register(stream, select.POLLIN)
+        while streams:
+            if (left := deadline - time.monotonic()) <= 0:
+                raise Overdue
+            for stream, _ in poll.poll(left * 1000):
+                capture.add(data := os.read(stream, READ_BYTES))
+                if not data:
+                    poll.unregister(stream)
+                    streams.remove(stream)
+        return self._keeper.wait()
 
     def drain(self, capture: Capture) -> None:
         """Takes what has been printed so far, without waiting for those who may print more."""
