@@ -6,9 +6,9 @@ from typing import Any, Self
 
 from deskwork.config.errors import UsageError
 from deskwork.grading.verdict import Verdict
-from deskwork.tasks.catalogue import find_task
+from deskwork.tasks.catalogue import one_task
 from deskwork.tasks.limits import checked_rate
-from deskwork.tasks.protocols import Confinement, Environment, Task, ToolSpec
+from deskwork.tasks.protocols import Confinement, Environment, Task, ToolSpec, located
 
 
 class Episode:
@@ -23,7 +23,7 @@ class Episode:
         allow_network: bool = False,
         faults: float = 0,
     ) -> None:
-        found = find_task(task) if isinstance(task, str) else task
+        found = one_task(task) if isinstance(task, str) else task
         self.task: Task = found.with_all_apps() if all_apps else found
         self.starts_afresh = False
         """Whether the follow-up that `reply` last gave opens a new conversation."""
@@ -38,11 +38,11 @@ class Episode:
 
     @property
     def system_prompt(self) -> str:
-        return self.task.system_prompt
+        return self._located(self.task.system_prompt)
 
     @property
     def instruction(self) -> str:
-        return self.task.instruction
+        return self._located(self.task.instruction)
 
     @property
     def workspace(self) -> Path:
@@ -83,6 +83,9 @@ class Episode:
         if self._opened is not None:
             self._opened.close()
             self._opened = None
+
+    def _located(self, text: str) -> str:
+        return located(text, self._opened) if self._opened else text
 
     @property
     def _environment(self) -> Environment:

@@ -60,6 +60,11 @@ class Cell:
     price_usd: Delivered
     sandbox: str
     unconfined: bool
+    judge: str | None
+    judge_score: float | None
+    hybrid_score: float | None
+    not_judged: int
+    judge_cost_usd: float | None
 
 
 def cell_of(entry: Entry) -> Cell:
@@ -79,6 +84,7 @@ def cell_of(entry: Entry) -> Cell:
     outcomes = Counter((len(tally.attempts), tally.passes) for tally in tallies)
     ks = range(1, max(attempts for attempts, _ in outcomes) + 1)
     cost, solved = _cost(costs, tokens_in), sum(passes * count for (_, passes), count in outcomes.items())
+    judged = [result for result in results if result.judge]
     return Cell(
         name=entry.name,
         run=str(entry.folder),
@@ -106,7 +112,18 @@ def cell_of(entry: Entry) -> Cell:
         price_usd=_delivered(prices, rates, scores),
         sandbox=", ".join(sorted(set(sandboxes))),
         unconfined=entry.unconfined,
+        judge=", ".join(sorted({result.judge or "" for result in judged})) or None,
+        judge_score=_mean_of("judge_score", judged),
+        hybrid_score=_mean_of("hybrid_score", judged),
+        not_judged=sum(bool(r.criteria) and r.judge_score is None and r.status != "error" for r in results),
+        judge_cost_usd=_cost([r.judge_cost_usd for r in judged], [len(r.marks) for r in judged]),
     )
+
+
+def _mean_of(field: str, results: list[Result]) -> float | None:
+    """Over tasks. An episode that was not judged is left out, and counts as neither 0 nor 1."""
+    marked = grouped((result for result in results if getattr(result, field) is not None), attrgetter("task"))
+    return fmean(fmean(map(attrgetter(field), each)) for each in marked.values()) if marked else None
 
 
 def _scenario_rate(results: list[Result]) -> float | None:

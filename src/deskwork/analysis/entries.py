@@ -61,7 +61,9 @@ def entries_in(runs: Sequence[Results]) -> list[Entry]:
     for number, (model, harness), results in found:
         name = f"{model} · {harness}" if model else harness
         name += f" ({labels[number]})" if uses[model, harness] > 1 else ""
-        tasks = {task: _tally(attempts) for task, attempts in grouped(results, lambda r: r.task).items()}
+        # A task that only a judge marks has no verdict to count.
+        decided = [result for result in results if not result.judged_alone] or results
+        tasks = {task: _tally(attempts) for task, attempts in grouped(decided, lambda r: r.task).items()}
         entries.append(Entry(name, number, runs[number].folder, model, harness, results, tasks))
     return sorted(entries, key=_standing)
 

@@ -1,6 +1,6 @@
 """All that a report says of some runs, and the reasons not to rank them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from deskwork.analysis.cells import Cell, cell_of
@@ -22,6 +22,8 @@ class Report:
     """The best first."""
     warnings: list[str]
     """While there are any, the cells are not a ranking."""
+    remarks: list[str]
+    """What the figures leave out."""
     matrix: Matrix | None
     language_gaps: dict[str, list[Difference]]
     slices: dict[str, Slices]
@@ -33,10 +35,25 @@ def report_on(entries: Sequence[Entry], by: Sequence[str] = ()) -> Report:
     return Report(
         cells=cells,
         warnings=warnings_about(entries),
+        remarks=list(_remarks(entries, cells)),
         matrix=matrix_of(rates) if len({harness for _, harness, _ in rates}) > 1 else None,
         language_gaps=language_gaps([entry for entry in entries if entry.model]),
         slices={dimension: slices_by(dimension, entries) for dimension in by},
     )
+
+
+def _remarks(entries: Sequence[Entry], cells: Sequence[Cell]) -> Iterator[str]:
+    folders = {entry.folder for entry in entries}
+    if absent := len({task for folder in folders for task in read_manifest(folder).left_out}):
+        yield f"Selected tasks that could not run, and are in no figure: {absent}. run.json has the reasons."
+    if alone := len({result.task for entry in entries for result in entry.results if result.judged_alone}):
+        yield f"Tasks that only a judge marks: {alone}. They have no pass or score: read the hybrid score."
+    if any(cell.not_judged and not cell.judge for cell in cells):
+        yield "No judge was used, so there is no hybrid score. Some of these tasks have criteria for --judge."
+    if missing := sum(cell.not_judged for cell in cells if cell.judge):
+        yield f"Episodes that were not judged: {missing}. Run the same command again to retry them."
+    if len({cell.judge for cell in cells if cell.judge}) > 1:
+        yield "These rows had different judges, so their hybrid scores cannot be compared."
 
 
 def warnings_about(entries: Sequence[Entry]) -> list[str]:

@@ -6,6 +6,8 @@ from deskwork.audit.batch import audit_tasks
 from deskwork.audit.trial import DEFAULT_SAMPLE, ROWS, TaskAudit
 from deskwork.cli.printing import note, print_json, print_table
 from deskwork.cli.selection import add_selection, selected_tasks
+from deskwork.config.errors import UsageError
+from deskwork.tasks.seeded import SeededTask
 
 MAX_FAULTS_SHOWN = 40
 
@@ -17,7 +19,11 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> int:
-    audits = audit_tasks(selected_tasks(arguments), None if arguments.full else DEFAULT_SAMPLE, _tell)
+    selected = selected_tasks(arguments)
+    tasks = [task for task in selected if isinstance(task, SeededTask)]
+    if len(tasks) < len(selected):
+        raise UsageError("The audit needs each task's own solution, and another benchmark's tasks have none.")
+    audits = audit_tasks(tasks, None if arguments.full else DEFAULT_SAMPLE, _tell)
     faults = [{"task": audit.task, **asdict(fault)} for audit in audits for fault in audit.faults]
     rows = [
         {

@@ -1,10 +1,12 @@
 import asyncio
 import tempfile
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 from pathlib import Path
 
 from deskwork.apps import base_world
 from deskwork.cli.printing import note
+from deskwork.cli.selection import add_only
 from deskwork.config.cache import cache_folder
 from deskwork.config.errors import UsageError
 from deskwork.config.settings import SETTINGS_FILE, Settings, load_settings
@@ -13,13 +15,21 @@ from deskwork.language.locales import LANGUAGES
 from deskwork.models.client import Model
 from deskwork.models.probe import probe
 from deskwork.models.spec import resolve_model
+from deskwork.runs.options import Options
+from deskwork.runs.readiness import MAX_NAMED, by_reason, flags_lacking
 from deskwork.sandbox import survey_backends
+from deskwork.tasks.catalogue import list_tasks
+from deskwork.tasks.protocols import Task
 
 OK, FAILED, OPTIONAL = "ok", "FAILED", "-"
 STALL_SECONDS = 60
 
 
 def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "origins", nargs="*", metavar="KIND:PATH", help="check only the sandbox and these tasks"
+    )
+    add_only(parser)
     parser.add_argument(
         "--model",
         action="append",
@@ -29,6 +39,12 @@ def configure(parser: ArgumentParser) -> None:
 
 def main(arguments: Namespace) -> int:
     settings = load_settings(Path.cwd())
+    if arguments.origins:
+        tasks = list_tasks(*arguments.origins, only=arguments.only)
+        works = {"sandbox": _check_sandboxes(), "tasks": _check_tasks(tasks)}
+        return _conclude(
+            works | ({"models": _check_models(arguments.model, settings)} if arguments.model else {})
+        )
     harnesses = installed_harnesses()
     models = list(dict.fromkeys(arguments.model or settings.models))
     works = {
@@ -39,6 +55,10 @@ def main(arguments: Namespace) -> int:
     print("Outside harnesses (optional)")
     for name, version, advice in harnesses:
         _show(OK if version else OPTIONAL, name, version or advice)
+    return _conclude(works)
+
+
+def _conclude(works: dict[str, bool]) -> int:
     faults = [part for part, ok in works.items() if not ok]
     print(f"\nTo mend: {', '.join(faults)}." if faults else "\nAll that is needed works.")
     return 1 if faults else 0
@@ -54,6 +74,17 @@ def _check_sandboxes() -> bool:
         else:
             _show(OK, name, "works, and auto chooses it" if name == chosen else "works")
     return chosen is not None
+
+
+def _check_tasks(tasks: list[Task]) -> bool:
+    print("Tasks")
+    blocked = {task.id: reasons for task in tasks if (reasons := task.obstacles())}
+    _show(FAILED if blocked else OK, "can run", f"{len(tasks) - len(blocked)} of {len(tasks)}")
+    if blocked:
+        print(by_reason(blocked, MAX_NAMED))
+    for advice, count in Counter(each for task in tasks for each in flags_lacking(task, Options())).items():
+        _show(OPTIONAL, f"for {count}", advice)
+    return not blocked
 
 
 def _check_cache() -> bool:

@@ -9,12 +9,14 @@ from contextlib import suppress
 from importlib import import_module
 
 from deskwork.cli.printing import note, print_table
+from deskwork.cli.selection import add_one_task
 from deskwork.config.errors import ToolError
 from deskwork.config.jsontext import valid_text
 from deskwork.episode import Episode
 from deskwork.harnesses.code import api_docs
 from deskwork.harnesses.index import ToolIndex
 from deskwork.sandbox import choose_backend
+from deskwork.tasks.catalogue import one_task
 from deskwork.tasks.simulation import RUN_CODE
 
 HELP = r"""Type Python. The tools are apis.app.tool(name=value), and `apis` lists the apps.
@@ -26,14 +28,16 @@ _SAME_STATEMENT = re.compile(r"$|[\s#]|(else|elif|except|finally)\b")
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("task", metavar="TASK", help="a whole id, such as errands/settle-dinner/0/en")
+    add_one_task(parser)
     parser.add_argument("--all-apps", action="store_true", help="put every tool in the world in reach")
     parser.add_argument("--sandbox", default="auto", metavar="NAME", help="as for `run` (default: auto)")
 
 
 def main(arguments: Namespace) -> int:
     sandbox = choose_backend(arguments.sandbox).name
-    with Episode(arguments.task, sandbox=sandbox, all_apps=arguments.all_apps) as episode:
+    with Episode(
+        one_task(arguments.task, arguments.only), sandbox=sandbox, all_apps=arguments.all_apps
+    ) as episode:
         print(f"{episode.system_prompt}\n\nUser: {episode.instruction}\n")
         note(f"The workspace is {episode.workspace}, until you leave.\n{HELP}\n")
         started = time.monotonic()

@@ -84,7 +84,9 @@ def _print(report: Report, causes: Mapping[str, Counter[Cause]]) -> None:
     print_fitted(list(names.values()), [_headline(cell, errors) for cell in cells])
     section("Over repeats", {cell.name: _steadiness(cell) for cell in cells if len(cell.pass_at_k) > 1})
     section("Cost", {cell.name: _cost(cell) for cell in cells if cell.model})
-    section("Value delivered: passed (by score)", {cell.name: _value(cell) for cell in cells if cell.model})
+    section("Judged", {cell.name: _judged(cell) for cell in cells if cell.judge})
+    valued = [cell for cell in cells if cell.model and cell.hours.total]
+    section("Value delivered: passed (by score)", {cell.name: _value(cell) for cell in valued})
     if report.matrix:
         _print_matrix(report.matrix)
     section(
@@ -100,7 +102,8 @@ def _print(report: Report, causes: Mapping[str, Counter[Cause]]) -> None:
         "Why episodes failed",
         {name: {c: str(found[c]) for c in CAUSES if found[c]} for name, found in causes.items() if found},
     )
-    for remark in [*([SCRIPTED] if any(cell.model is None for cell in cells) else []), *report.warnings]:
+    scripted = [SCRIPTED] if any(cell.model is None for cell in cells) else []
+    for remark in [*scripted, *report.remarks, *report.warnings]:
         print_remark(remark)
 
 
@@ -131,6 +134,14 @@ def _cost(cell: Cell) -> Row:
         "cost": dollars(cell.cost_usd),
         "per solved task": dollars(cell.cost_per_solved),
         "s per episode": f"{cell.seconds_per_episode:,.1f}",
+    }
+
+
+def _judged(cell: Cell) -> Row:
+    scores = {"judge's score": cell.judge_score, "hybrid score": cell.hybrid_score}
+    return {name: "–" if score is None else f"{score:.3f}" for name, score in scores.items()} | {
+        "not judged": str(cell.not_judged),
+        "judge's cost": dollars(cell.judge_cost_usd),
     }
 
 

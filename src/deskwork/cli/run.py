@@ -11,9 +11,10 @@ from deskwork.cli.report import print_report
 from deskwork.cli.selection import add_selection, selected_tasks
 from deskwork.config.errors import UsageError
 from deskwork.config.text_files import read_text
-from deskwork.runs.estimate import estimate_cells, smallest_difference
+from deskwork.runs.estimate import estimate_cells, judge_cost, smallest_difference
 from deskwork.runs.matrix import Matrix, build_matrix
 from deskwork.runs.options import Options
+from deskwork.runs.readiness import notice
 from deskwork.runs.results import load
 from deskwork.runs.runner import run_matrix, still_to_do
 
@@ -36,6 +37,7 @@ def configure(parser: ArgumentParser) -> None:
         metavar="RATE",
         help="the share of app calls that hit a rate limit or time out",
     )
+    matrix.add_argument("--judge", metavar="MODEL", help="have it mark the tasks' criteria, beside the score")
     matrix.add_argument("--out", type=Path, metavar="DIR", help="the run folder")
 
     limits = parser.add_argument_group("limits on one episode")
@@ -75,6 +77,8 @@ def main(arguments: Namespace) -> int:
     options = Options(**{name: value for name, value in given.items() if value is not None})
     harnesses = arguments.harness or ["tools"]
     matrix = build_matrix(tasks, arguments.model, harnesses, options, need_keys=not arguments.dry_run)
+    if matrix.left_out:
+        note(notice(matrix.left_out))
     if arguments.dry_run:
         return _dry_run(matrix, arguments.out)
     if arguments.out is None:
@@ -114,14 +118,18 @@ def _dry_run(matrix: Matrix, out: Path | None) -> int:
         ],
         text_columns=2,
     )
-    scenarios = len({task.source for task in matrix.tasks.values()})
-    print(f"\n{len(jobs)} episodes to run, on {len(matrix.tasks)} tasks from {scenarios} scenarios.")
+    print(f"\n{len(jobs)} episodes to run, on {len(matrix.tasks)} tasks from {matrix.scenarios} scenarios.")
     unpriced = sorted({cell.model or "" for cell in cells if cell.cost_usd is None})
     total = dollars(sum(cell.cost_usd or 0 for cell in cells))
     if unpriced:
         print(f"No price is known for {', '.join(unpriced)}. Give it in deskwork.toml.")
     else:
         print(f"Rough cost: {total}, before any saving from prompt caching.")
+    if matrix.judge:
+        cost = judge_cost(matrix, jobs)
+        print(
+            "No price is known for the judge." if cost is None else f"The judge adds about {dollars(cost)}."
+        )
     points = smallest_difference(matrix) * 100
     print(f"Smallest difference in pass rate that it could detect: about {points:.0f} points.")
     return 0

@@ -1,10 +1,13 @@
 """The arguments that choose tasks, shared by the commands that take them."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace, _ActionsContainer
+from typing import TYPE_CHECKING
 
 from deskwork.config.errors import UsageError
 from deskwork.tasks.catalogue import list_tasks
-from deskwork.tasks.seeded import SeededTask
+
+if TYPE_CHECKING:
+    from deskwork.tasks.protocols import Task
 
 
 def add_selection(parser: ArgumentParser, default: str) -> None:
@@ -14,7 +17,7 @@ def add_selection(parser: ArgumentParser, default: str) -> None:
         nargs="*",
         metavar="SELECTOR",
         default=[default],
-        help=f"a task id or its beginning, a glob, smoke or standard (default: {default})",
+        help=f"a task id or its beginning, a glob, smoke, standard or KIND:PATH (default: {default})",
     )
     group.add_argument("--seeds", help="such as 7, 0-9 or 3,8 (default: 0-2, and 0 for smoke)")
     group.add_argument("--lang", default="en", help="en, ru, zh, several with commas, or all (default: en)")
@@ -22,10 +25,26 @@ def add_selection(parser: ArgumentParser, default: str) -> None:
     group.add_argument(
         "--label", action="append", default=[], metavar="KEY=VALUE", help="such as complexity=L1"
     )
+    add_only(group)
     group.add_argument("--sample", type=int, metavar="N", help="an even, repeatable sample of N tasks")
 
 
-def selected_tasks(arguments: Namespace) -> list[SeededTask]:
+def add_only(parser: _ActionsContainer) -> None:
+    parser.add_argument(
+        "--only", action="append", default=[], metavar="GLOB", help="keep the tasks so named; may repeat"
+    )
+
+
+def add_one_task(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "task",
+        metavar="TASK",
+        help="a whole id, such as errands/settle-dinner/0/en, or KIND:PATH with --only",
+    )
+    add_only(parser)
+
+
+def selected_tasks(arguments: Namespace) -> "list[Task]":
     pairs = [label.partition("=") for label in arguments.label]
     labels = {key: value for key, _, value in pairs if value}
     if len(labels) < len(pairs):
@@ -36,5 +55,6 @@ def selected_tasks(arguments: Namespace) -> list[SeededTask]:
         lang=arguments.lang,
         split=arguments.split,
         labels=labels,
+        only=arguments.only,
         sample=arguments.sample,
     )

@@ -9,6 +9,7 @@ from pathlib import Path
 from uvicorn.loops.auto import auto_loop_factory
 from yarl import URL
 
+from deskwork.cli.selection import add_only
 from deskwork.config.errors import UsageError
 from deskwork.config.settings import load_settings
 from deskwork.runs.folder import RunFolder
@@ -16,13 +17,19 @@ from deskwork.runs.served import ServedRun
 from deskwork.sandbox import choose_backend
 from deskwork.server.app import listen, serve
 from deskwork.server.registry import Registry
+from deskwork.tasks.finder import Finder
 from deskwork.tasks.limits import checked_rate
+from deskwork.tasks.origins import parse_origin
 from deskwork.tasks.protocols import Confinement
 
 _DEFAULT = "(default: %(default)s)"
 
 
 def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "origins", nargs="*", metavar="KIND:PATH", help="other people's tasks, to offer as well"
+    )
+    add_only(parser)
     parser.add_argument("--host", default="127.0.0.1", help=f"the address to listen on {_DEFAULT}")
     parser.add_argument("--port", type=int, default=8765, help=f"0 takes any free one {_DEFAULT}")
     parser.add_argument(
@@ -55,6 +62,7 @@ def main(arguments: Namespace) -> int:
         raise UsageError("--host, --model and --harness cannot be empty.")
     sandbox = choose_backend(arguments.sandbox).name
     confinement = Confinement(sandbox, faults=checked_rate(arguments.faults))
+    finder = Finder(map(parse_origin, arguments.origins), arguments.only)
     given_token = load_settings(Path.cwd()).environ.get("DESKWORK_TOKEN", "").strip()
     token = given_token or secrets.token_hex(16)
     with ExitStack() as held:
@@ -62,14 +70,16 @@ def main(arguments: Namespace) -> int:
         record = None
         if arguments.out:
             folder = held.enter_context(RunFolder(arguments.out))
-            record = ServedRun(folder, arguments.model, arguments.harness, confinement).record
+            record = ServedRun(
+                folder, arguments.model, arguments.harness, confinement, arguments.origins
+            ).record
             confinement = replace(confinement, hidden=(arguments.out.resolve(),))
 
         def announce() -> None:
             address = URL.build(scheme="http", host=arguments.host, port=listener.getsockname()[1])
             print(f"Serving at {address}" + ("" if given_token else f"\nDESKWORK_TOKEN={token}"), flush=True)
 
-        registry = Registry(confinement, record, arguments.max_episodes, arguments.idle_timeout)
+        registry = Registry(confinement, record, arguments.max_episodes, arguments.idle_timeout, finder)
         # At the default, short-lived requests make the collector walk all live episodes again and again.
         gc.set_threshold(50_000)
         loop = held.enter_context(asyncio.Runner(loop_factory=auto_loop_factory()))

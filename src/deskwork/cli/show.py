@@ -1,29 +1,33 @@
 from argparse import ArgumentParser, Namespace
 from itertools import groupby
 
-from deskwork.grading.collateral import NO_DAMAGE, NO_STRAYS, STRAY_WEIGHT
-from deskwork.tasks.catalogue import find_task
+from deskwork.cli.selection import add_one_task
+from deskwork.tasks.catalogue import one_task
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("task", metavar="TASK", help="a whole id, such as errands/settle-dinner/0/en")
+    add_one_task(parser)
     parser.add_argument("--rubric", action="store_true", help="add the checks, which give the answers away")
 
 
 def main(arguments: Namespace) -> int:
-    plan = find_task(arguments.task).plan
-    request, *follow_ups = plan.script.messages
-    _section("System prompt", plan.system_prompt)
-    _section("Request", request.text)
-    for message in follow_ups:
+    task = one_task(arguments.task, arguments.only)
+    preview = task.preview
+    _section("System prompt", task.system_prompt)
+    _section("Request", task.instruction)
+    for message in preview.follow_ups:
         _section("Follow-up, in a new conversation" if message.afresh else "Follow-up", message.text)
-    files = [f"{path} ({len(data):,} bytes)" for path, data in plan.script.files.items()]
+    files = [f"{path} ({len(data):,} bytes)" for path, data in preview.files.items()]
     _section("Files", "\n".join(files) or "none")
-    apps = groupby((tool.name for tool in plan.tools), lambda name: name.partition("_")[0])
-    _section(f"Tools ({len(plan.tools)})", "\n".join(", ".join(names) for _, names in apps))
+    if obstacles := task.obstacles():
+        _section("Why it cannot run here", "\n".join(obstacles))
+    else:
+        apps = groupby((tool.name for tool in task.tools), lambda name: name.partition("_")[0])
+        _section(f"Tools ({len(task.tools)})", "\n".join(", ".join(names) for _, names in apps))
     if arguments.rubric:
-        always = f"[gate] {NO_DAMAGE}\n[penalty {STRAY_WEIGHT} each] {NO_STRAYS}"
-        _section(f"Rubric (branch: {plan.script.branch or 'none'})", f"{plan.rubric}\n{always}")
+        _section(f"Rubric (branch: {preview.branch})" if preview.branch else "Rubric", preview.rubric)
+        for criterion in task.judging.criteria if task.judging else ():
+            _section(f"For a judge: {criterion.name} (weight {criterion.weight:g})", criterion.text)
     return 0
 
 

@@ -14,7 +14,16 @@ def main(arguments: Namespace) -> int:
     if arguments.json:
         print_json(infos)
         return 0
-    rows = [(i.id, i.split, i.labels["complexity"], ", ".join(i.apps), f"{i.minutes:g}") for i in infos]
+    rows = [
+        (
+            i.id,
+            i.split,
+            i.labels.get("complexity", "–"),
+            ", ".join(i.apps),
+            f"{i.minutes:g}" if i.minutes else "–",
+        )
+        for i in infos
+    ]
     print_table(["task", "split", "level", "apps", "minutes"], rows, text_columns=4)
     note(f"\nTasks: {len(infos)}. Scenarios: {len({(info.suite, info.scenario) for info in infos})}.")
     return 0

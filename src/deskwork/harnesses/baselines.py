@@ -9,6 +9,7 @@ from deskwork.config.errors import AuthoringError, ToolError
 from deskwork.models.messages import Message, Reply, ToolCall, Usage
 from deskwork.tasks.desk import Desk
 from deskwork.tasks.faults import Fault
+from deskwork.tasks.protocols import Task
 from deskwork.tasks.seeded import SeededTask
 from deskwork.tasks.solver import Performance
 
@@ -21,13 +22,16 @@ class Baseline:
     version: str = "1"
     configuration: Mapping[str, Any] = field(default_factory=dict)
 
-    def play(self, desk: Desk, task: SeededTask, repeat: int) -> "Player":
+    def play(self, desk: Desk, task: Task, repeat: int) -> "Player":
         """One agent for the whole episode: a script has no memory to lose between conversations."""
+        if not self.works:
+            return Player(desk, None, None)
+        assert isinstance(task, SeededTask)
         traps = task.plan.rubric.traps
         if self.careless and not traps:
             raise AuthoringError(f"{task.id} has no trap to fall for.")
         trap = traps[(task.seed + repeat) % len(traps)] if self.careless else None
-        return Player(desk, task if self.works else None, trap)
+        return Player(desk, task, trap)
 
 
 BASELINES = (Baseline("reference"), Baseline("careless", careless=True), Baseline("idle", works=False))

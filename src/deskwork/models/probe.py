@@ -49,10 +49,17 @@ async def probe(model: Model) -> Probe:
         )
     if model.spec.vision is not None:
         return Probe(model.spec.vision, reply.usage)
+    looked = await probe_vision(model)
+    return Probe(looked.vision, reply.usage + looked.usage)
+
+
+async def probe_vision(model: Model) -> Probe:
+    """All the check that a judge needs, since it calls no tools."""
     look = await _ask(model, Message("user", (PICTURE_QUESTION, _green_square())), ())
     # Some servers drop a picture silently, so only the right answer counts. A cut-off reply proves nothing.
-    model.vision = model.vision is True and (look.cut_off or "green" in look.message.text.lower())
-    return Probe(model.vision, reply.usage + look.usage)
+    seen = model.vision is True and (look.cut_off or "green" in look.message.text.lower())
+    model.vision = seen if model.spec.vision is None else model.spec.vision
+    return Probe(model.vision, look.usage)
 
 
 async def _ask(model: Model, question: Message, tools: tuple[ToolSchema, ...]) -> Reply:

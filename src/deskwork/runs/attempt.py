@@ -22,7 +22,7 @@ from deskwork.runs.saved import Ending
 from deskwork.sandbox import SandboxError
 from deskwork.tasks.desk import Agent, Completer, Desk
 from deskwork.tasks.limits import LimitReached
-from deskwork.tasks.protocols import Confinement, Task, UserMessage
+from deskwork.tasks.protocols import Confinement, Follower, Task, UserMessage, located
 
 
 class CutOff(BaseException):
@@ -48,7 +48,9 @@ async def attempt(job: Job, matrix: Matrix, model: Completer | None, hidden: tup
         path=episode_path(job),
         sandbox=options.sandbox,
         deskwork=__version__,
+        **_unjudged(task),
     )
+    hidden += (task.origin.path,) if task.origin else ()
     confinement = Confinement(options.sandbox, hidden, options.allow_network, options.faults)
     try:
         environment = await asyncio.to_thread(task.open, confinement)
@@ -57,16 +59,18 @@ async def attempt(job: Job, matrix: Matrix, model: Completer | None, hidden: tup
         return Attempt(result.model_copy(update=asdict(ending)), ending, Outcome(), {}, {})
 
     try:
-        prompt = "\n\n".join(filter(None, [task.system_prompt, options.system_prompt]))
+        prompt = "\n\n".join(filter(None, [located(task.system_prompt, environment), options.system_prompt]))
         desk = Desk(prompt, task.tools, environment, model, options.limits)
-        desk.confinement, desk.began = confinement, task.plan.state.now
+        desk.confinement, desk.began = confinement, task.began
+        if isinstance(environment, Follower):
+            environment.follow(desk.trajectory)
         if spec := matrix.models.get(job.model or ""):
             desk.max_tools, desk.model_name = spec.max_tools, spec.remote_name
         if isinstance(harness, Baseline):
             start: Callable[[], Agent] = cache(partial(harness.play, desk, task, job.repeat))
         else:
             start = partial(harness.start, desk)
-        ending, answer = await _work(desk, start, task.instruction)
+        ending, answer = await _work(desk, start, located(task.instruction, environment))
         try:
             await asyncio.to_thread(environment.halt)
             outcome = await asyncio.to_thread(environment.collect, answer)
@@ -88,13 +92,16 @@ async def attempt(job: Job, matrix: Matrix, model: Completer | None, hidden: tup
     return Attempt(result, ending, outcome, trajectory, desk.trajectory.pictures)
 
 
+UNJUDGED: dict[str, Any] = dict.fromkeys(("judge", "judge_score", "hybrid_score", "judge_cost_usd")) | {
+    "marks": ()
+}
 _USAGE = ("tokens_in", "tokens_out", "tokens_cached", "tokens_reasoning", "cost_usd")
 
 
 def graded(result: Result, task: Task, ending: Ending, outcome: Outcome) -> Result:
     """The result with a fresh verdict. All but an `error` are graded as they stand."""
     fields: dict[str, Any] = {"passed": False, "score": 0.0, "checks": (), "trap": None}
-    fields |= asdict(task.provenance) | asdict(ending)
+    fields |= asdict(task.provenance) | asdict(ending) | _unjudged(task)
     try:
         if ending.status != "error":
             verdict = task.grade(outcome)
@@ -102,6 +109,14 @@ def graded(result: Result, task: Task, ending: Ending, outcome: Outcome) -> Resu
     except Exception as error:
         fields |= {"status": "error", "reason": f"grader: {_reason(error)}"}
     return result.model_copy(update=fields)
+
+
+def _unjudged(task: Task) -> dict[str, Any]:
+    judging = task.judging
+    return UNJUDGED | {
+        "criteria": judging and judging.digest,
+        "judged_alone": bool(judging and judging.alone),
+    }
 
 
 async def _work(desk: Desk, start: Callable[[], Agent], instruction: str) -> tuple[Ending, str]:

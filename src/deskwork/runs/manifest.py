@@ -39,6 +39,11 @@ class Manifest(BaseModel):
     models: dict[str, Json]
     harnesses: dict[str, Json]
     options: Json
+    origins: list[str] = []
+    """Each `KIND:PATH` that tasks came from, the latest first."""
+    left_out: dict[str, list[str]] = {}
+    """The tasks that were selected and could not run, with the reasons."""
+    judge: Json | None = None
 
     def joined_with(self, new: "Manifest", folder: Path) -> "Manifest":
         """The run after more work is added to it. Refuses work that could not be compared with the old."""
@@ -49,9 +54,15 @@ class Manifest(BaseModel):
                     f"In {folder}, {name} was {_brief(old_terms[name])}, and now it is {_brief(value)}, "
                     "so the results could not be compared. Set it as before, or choose another --out."
                 )
+        tasks = dict.fromkeys([*self.tasks, *new.tasks])
         return new.model_copy(
             update={
-                "tasks": list(dict.fromkeys([*self.tasks, *new.tasks])),
+                "tasks": list(tasks),
+                "origins": list(dict.fromkeys([*new.origins, *self.origins])),
+                "left_out": {
+                    id: why for id, why in (self.left_out | new.left_out).items() if id not in tasks
+                },
+                "judge": new.judge or self.judge,
                 "repeats": max(self.repeats, new.repeats),
                 "models": self.models | new.models,
                 "harnesses": self.harnesses | new.harnesses,
@@ -64,6 +75,8 @@ class Manifest(BaseModel):
             terms |= {f"{name}'s {key}": value for key, value in model["identity"].items()}
         for name, harness in self.harnesses.items():
             terms |= {f"the {name} harness's {key}": value for key, value in harness.items()}
+        if self.judge:
+            terms |= {"--judge": self.judge.get("name"), "the judge's settings": self.judge.get("identity")}
         return terms
 
 

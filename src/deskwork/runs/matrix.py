@@ -1,7 +1,7 @@
 """A run's episodes: model × harness × task × repeat, and which of them are still to do."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from deskwork.config.errors import UsageError
@@ -10,21 +10,25 @@ from deskwork.harnesses import find_harness
 from deskwork.harnesses.baselines import Baseline
 from deskwork.harnesses.outside import OutsideHarness
 from deskwork.models.spec import ModelSpec, resolve_model
-from deskwork.runs.manifest import Manifest
+from deskwork.runs.manifest import Json, Manifest
 from deskwork.runs.options import Options
+from deskwork.runs.readiness import left_out
 from deskwork.runs.results import Job, Result
 from deskwork.sandbox import choose_backend
 from deskwork.tasks.catalogue import MAX_TASKS, spread
 from deskwork.tasks.desk import Harness
+from deskwork.tasks.protocols import Task
 from deskwork.tasks.seeded import SeededTask
 
 
 @dataclass(frozen=True)
 class Matrix:
-    tasks: Mapping[str, SeededTask]
+    tasks: Mapping[str, Task]
     models: Mapping[str, ModelSpec]
     harnesses: Mapping[str, Harness | Baseline]
     options: Options
+    judge: ModelSpec | None = None
+    left_out: Mapping[str, list[str]] = field(default_factory=dict)
 
     @property
     def cells(self) -> list[tuple[str | None, str]]:
@@ -33,6 +37,10 @@ class Matrix:
             for name, harness in self.harnesses.items()
             for model in ([None] if isinstance(harness, Baseline) else self.models)
         ]
+
+    @property
+    def scenarios(self) -> int:
+        return len({(info.suite, info.scenario) for info in (task.info for task in self.tasks.values())})
 
     def jobs(self) -> Iterator[Job]:
         """Task by task across all cells, so that a run stopped at any point is a fair paired sample."""
@@ -52,19 +60,24 @@ class Matrix:
         return Manifest(
             tasks=list(self.tasks),
             repeats=self.options.repeats,
-            models={
-                name: spec.describe() | {"identity": spec.identity()} for name, spec in self.models.items()
-            },
+            models={name: described(spec) for name, spec in self.models.items()},
             harnesses={
                 name: {"version": harness.version, "configuration": dict(harness.configuration)}
                 for name, harness in self.harnesses.items()
             },
             options=asdict(self.options),
+            origins=list(dict.fromkeys(str(task.origin) for task in self.tasks.values() if task.origin)),
+            left_out=dict(self.left_out),
+            judge=self.judge and described(self.judge),
         )
 
 
+def described(spec: ModelSpec) -> Json:
+    return spec.describe() | {"identity": spec.identity()}
+
+
 def build_matrix(
-    tasks: Sequence[SeededTask],
+    tasks: Sequence[Task],
     models: Sequence[str],
     harnesses: Sequence[str],
     options: Options,
@@ -81,36 +94,66 @@ def build_matrix(
         raise UsageError("The baselines use no model. Add --harness tools, or leave --model out.")
     settings = load_settings(Path.cwd()) if models else None
     specs = {name: resolve_model(name, settings, need_key=need_keys) for name in models if settings}
+    judge = find_judge(options, need_key=need_keys)
+    _check_scripts(tasks, found.values(), options)
+    unfit = left_out(tasks, options)
+    tasks = [task for task in tasks if task.id not in unfit]
     for spec in specs.values():
         _check_model(spec, options)
         for name in driven:
             _check_tool_count(spec, name, found[name], tasks)
-    options = replace(options, sandbox=_sandbox(options.sandbox, scripted=not driven))
+    options = replace(
+        options, sandbox=_sandbox(options.sandbox, scripted=not driven and not any(t.origin for t in tasks))
+    )
     for harness in found.values():
         if isinstance(harness, OutsideHarness):
             harness.check_sandbox(options.sandbox)
-    matrix = Matrix({task.id: task for task in tasks}, specs, found, options)
+    matrix = Matrix({task.id: task for task in tasks}, specs, found, options, judge, unfit)
     if not 0 < len(tasks) * len(matrix.cells) * options.repeats <= 10 * MAX_TASKS:
         raise UsageError(f"A run has from 1 to {10 * MAX_TASKS:,} episodes.")
     return matrix
 
 
-def refuse_changed_task(result: Result, task: SeededTask, folder: Path) -> None:
+def find_judge(options: Options, *, need_key: bool = True) -> ModelSpec | None:
+    if options.judge is None:
+        return None
+    spec = resolve_model(options.judge, load_settings(Path.cwd()), need_key=need_key)
+    _check_model(spec, replace(options, max_cost=None))
+    return spec
+
+
+def refuse_changed_task(result: Result, task: Task, folder: Path) -> None:
     now = task.provenance
     if (result.world, result.digest) != (now.world, now.digest):
         what = "its world" if result.world != now.world else "the task itself"
+        if task.origin:
+            raise UsageError(
+                f"{task.id} in {folder} differs from the one in {task.origin}: {what} has changed since. "
+                "Use the copy that made it, or start a new run with another --out."
+            )
         raise UsageError(
             f"{task.id} in {folder} was made by Deskwork {result.deskwork}, and {what} has changed since. "
             "Use that release, or start a new run with another --out."
         )
 
 
-def _refuse_changed_grader(result: Result, task: SeededTask, folder: Path) -> None:
+def _refuse_changed_grader(result: Result, task: Task, folder: Path) -> None:
     if result.grader != task.provenance.grader:
         raise UsageError(
             f"The grader of {task.id} has changed since {folder} was run. "
             f"Grade it again with `deskwork regrade {folder} --out NEW`, and resume that."
         )
+
+
+def _check_scripts(tasks: Sequence[Task], harnesses: Iterable[Harness | Baseline], options: Options) -> None:
+    if foreign := next((task for task in tasks if not isinstance(task, SeededTask)), None):
+        for harness in harnesses:
+            if isinstance(harness, Baseline) and harness.works:
+                raise UsageError(
+                    f"{foreign.id} has no solution for {harness.name} to play. Only idle needs none."
+                )
+        if options.faults:
+            raise UsageError(f"--faults is for the simulated apps, and {foreign.id} has none.")
 
 
 def _check_model(spec: ModelSpec, options: Options) -> None:
@@ -121,7 +164,7 @@ def _check_model(spec: ModelSpec, options: Options) -> None:
         )
 
 
-def _check_tool_count(spec: ModelSpec, name: str, harness: object, tasks: Sequence[SeededTask]) -> None:
+def _check_tool_count(spec: ModelSpec, name: str, harness: object, tasks: Sequence[Task]) -> None:
     widest = max(tasks, key=lambda task: len(task.tools))
     needed = getattr(harness, "fewest_tools", len(widest.tools) + getattr(harness, "own_tools", 0))
     if spec.max_tools and needed > spec.max_tools:

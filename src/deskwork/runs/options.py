@@ -26,6 +26,8 @@ class Options:
     """Text that is added after each task's own system prompt."""
     all_apps: bool = False
     faults: float = 0
+    judge: str | None = None
+    """The model that marks the tasks' criteria."""
     probe: bool = True
 
     def __post_init__(self) -> None:

@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from deskwork.config.errors import UsageError
 from deskwork.grading.verdict import Mark
 from deskwork.runs.manifest import read_manifest
+from deskwork.tasks.judging import JudgeMark
 
 if TYPE_CHECKING:
     import pandas
@@ -69,6 +70,13 @@ class Result(BaseModel):
     minutes: float
     price_usd: float
     value_basis: str
+    criteria: str | None = None
+    judged_alone: bool = False
+    judge: str | None = None
+    judge_score: float | None = None
+    hybrid_score: float | None = None
+    judge_cost_usd: float | None = None
+    marks: tuple[JudgeMark, ...] = ()
     checks: tuple[Mark, ...] = ()
 
     @property

@@ -9,10 +9,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from deskwork.config.errors import UsageError
+from deskwork.grading.outcome import Outcome
 from deskwork.models.client import Model
-from deskwork.models.probe import probe
+from deskwork.models.probe import probe, probe_vision
 from deskwork.runs.attempt import CutOff, attempt, graded
 from deskwork.runs.folder import RunFolder, existing_manifest, spent_in
+from deskwork.runs.judged import Judge, lacks_marks
 from deskwork.runs.matrix import Matrix
 from deskwork.runs.results import Job, Result, latest_results
 from deskwork.runs.saved import load_episode, save_episode
@@ -72,26 +74,39 @@ class _Runner:
         self._results, self._pending = still_to_do(matrix, folder.path)
         self._purse = Purse(folder, matrix.options.budget, spent_in(folder.path))
         self._models: dict[str, Model] = {}
+        self._judge: Judge | None = None
         jobs, pending = list(matrix.jobs()), set(self._pending)
+        self._unmarked = {job for job in jobs if job not in pending and self._lacks_marks(self._results[job])}
+        self._pending = [job for job in jobs if job in pending or job in self._unmarked]
         self._progress = Progress(len(jobs), cost_usd=self._purse.spent)
         for job in jobs:
-            if job not in pending:
+            if job not in pending and job not in self._unmarked:
                 self._progress.count(self._results[job])
 
     async def connect(self, connections: AsyncExitStack) -> None:
         """Nothing is written until every model that has work has answered its probe."""
         options, path = self._matrix.options, self._folder.path
-        needed = {
-            job.model for job in self._pending if self._purse.allows(job) and not self._needs_grade(job)
-        }
+        to_attempt = (
+            job for job in self._pending if not self._needs_grade(job) and job not in self._unmarked
+        )
+        needed = {job.model for job in to_attempt if self._purse.allows(job)}
         for name, spec in self._matrix.models.items():
             if name in needed:
                 model = Model(spec, stall_timeout=options.stall_timeout)
                 self._models[name] = await connections.enter_async_context(model)
         probes = {name: await probe(model) for name, model in self._models.items() if options.probe}
+        paid = list(probes.items())
+        if spec_of_judge := self._matrix.judge:
+            model = await connections.enter_async_context(
+                Model(spec_of_judge, stall_timeout=options.stall_timeout)
+            )
+            self._judge = Judge(model, self._purse)
+            has_work = any(self._matrix.tasks[job.task].judging for job in self._pending)
+            if options.probe and has_work and not self._purse.is_empty:
+                paid.append((spec_of_judge.name, await probe_vision(model)))
         old, new = existing_manifest(path), self._matrix.manifest()
         self._folder.write_manifest(old.joined_with(new, path) if old else new)
-        for name, probed in probes.items():
+        for name, probed in paid:
             self._purse.pay(name, probed.usage)
 
     async def run(self) -> Progress:
@@ -117,8 +132,12 @@ class _Runner:
 
     async def _result_of(self, job: Job) -> Result | None:
         """None when it stays pending."""
-        if self._needs_grade(job):
-            return await asyncio.to_thread(self._grade_again, self._results[job])
+        if self._needs_grade(job) or job in self._unmarked:
+            result, task = self._results[job], self._matrix.tasks[job.task]
+            ending, outcome = await asyncio.to_thread(load_episode, self._folder.path, result.path)
+            if job not in self._unmarked:
+                result = await asyncio.to_thread(graded, result, task, ending, outcome)
+            return await self._marked(result, outcome)
         try:
             return await self._attempt(job) if self._purse.allows(job) else None
         except CutOff as cut:
@@ -130,7 +149,7 @@ class _Runner:
         self._folder.add_result(result)
         self._results[result.job] = result
         if result.cost_usd is not None and result.status != "error":
-            self._purse.note_cost(result.cost_usd)
+            self._purse.note_cost(result.cost_usd + (result.judge_cost_usd or 0))
         self._progress.count(result)
         self._progress.cost_usd = self._purse.spent
         self._watch(self._progress)
@@ -143,13 +162,20 @@ class _Runner:
             await asyncio.to_thread(
                 save_episode, where, made.ending, made.outcome, made.trajectory, made.pictures
             )
-        return made.result
+        if self._judge and made.result.criteria:  # A run that is killed while judging keeps the episode.
+            self._folder.add_result(made.result)
+        return await self._marked(made.result, made.outcome)
+
+    async def _marked(self, result: Result, outcome: Outcome) -> Result:
+        task = self._matrix.tasks[result.task]
+        return await self._judge.marked(result, task, outcome) if self._judge else result
+
+    def _lacks_marks(self, result: Result) -> bool:
+        judge = self._matrix.judge
+        return judge is not None and lacks_marks(result, self._matrix.tasks[result.task], judge.name)
 
     def _needs_grade(self, job: Job) -> bool:
         return job in self._results and self._results[job].only_lacks_a_grade
-
-    def _grade_again(self, result: Result) -> Result:
-        return graded(result, self._matrix.tasks[result.task], *load_episode(self._folder.path, result.path))
 
     def _warnings(self) -> Iterator[str]:
         left = self._progress.total - self._progress.done

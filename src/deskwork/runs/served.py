@@ -2,6 +2,7 @@
 
 import threading
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict
 
 from deskwork.config.release import __version__
@@ -13,20 +14,29 @@ from deskwork.runs.options import Options
 from deskwork.runs.results import Job, Result, latest_results
 from deskwork.runs.saved import Ending, save_episode
 from deskwork.server.episode import Finished
-from deskwork.tasks.catalogue import find_task
-from deskwork.tasks.protocols import Confinement
+from deskwork.tasks.finder import Finder
+from deskwork.tasks.protocols import Confinement, Task
 
 _VERSION = "served"
 """Stands for the version of a harness that Deskwork did not run, and knows only by its label."""
 
 
 class ServedRun:
-    def __init__(self, folder: RunFolder, model: str, harness: str, confinement: Confinement) -> None:
+    def __init__(
+        self,
+        folder: RunFolder,
+        model: str,
+        harness: str,
+        confinement: Confinement,
+        origins: Sequence[str] = (),
+    ) -> None:
         self._folder, self._model, self._harness, self._confinement = folder, model, harness, confinement
         self._lock = threading.Lock()
         done = latest_results(folder.path)
         # As on resuming, a folder whose tasks or graders have since changed is refused.
-        tasks = {task_id: find_task(task_id) for task_id in {job.task for job in done}}
+        old = existing_manifest(folder.path)
+        finder = Finder.of_run(folder.path, old.origins if old else (), origins)
+        tasks = {task_id: finder.find(task_id) for task_id in {job.task for job in done}}
         Matrix(tasks, {}, {}, Options()).pending(done, folder.path)
         self._repeats = Counter[str]()
         for job in sorted(job for job in done if (job.model, job.harness) == (model, harness)):
@@ -55,13 +65,14 @@ class ServedRun:
             save_episode(
                 self._folder.path / result.path, ending, outcome, trajectory, desk.trajectory.pictures
             )
-            self._add_to_manifest([task.id], repeats=job.repeat + 1)
+            self._add_to_manifest([task], repeats=job.repeat + 1)
             self._folder.add_result(graded(result, task, ending, outcome))
             self._repeats[task.id] += 1
 
-    def _add_to_manifest(self, tasks: list[str], repeats: int) -> None:
+    def _add_to_manifest(self, tasks: list[Task], repeats: int) -> None:
         new = Manifest(
-            tasks=tasks,
+            tasks=[task.id for task in tasks],
+            origins=[str(task.origin) for task in tasks if task.origin],
             repeats=repeats,
             models={self._model: {"identity": {}}},
             harnesses={self._harness: {"version": _VERSION, "configuration": {}}},

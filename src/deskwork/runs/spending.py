@@ -56,11 +56,11 @@ class Purse:
     def allows(self, job: Job) -> bool:
         return not self.is_empty and job.model not in self.unavailable
 
-    def pay(self, what: Job | str, usage: Usage) -> None:
+    def pay(self, what: Job | str, usage: Usage, judge: str | None = None) -> None:
         if usage.tokens_in or usage.tokens_out:
             self.spent += usage.cost_usd or 0
             subject = what._asdict() if isinstance(what, Job) else {"model": what, "probe": True}
-            self.folder.append(SPENDING, subject | asdict(usage))
+            self.folder.append(SPENDING, subject | ({"judge": judge} if judge else {}) | asdict(usage))
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,7 @@ class PaidModel:
     model: Model
     job: Job
     purse: Purse
+    judges: bool = False
 
     async def complete(
         self,
@@ -79,7 +80,7 @@ class PaidModel:
         *,
         on_backoff: Callable[[float], None],
     ) -> Reply:
-        if not self.purse.allows(self.job):
+        if not self.purse.allows(self.job._replace(model=self.model.spec.name)):
             raise CutOff
         try:
             reply = await self.model.complete(messages, tools, original, on_backoff=on_backoff)
@@ -95,6 +96,6 @@ class PaidModel:
 
     def _pay(self, usage: Usage) -> None:
         try:
-            self.purse.pay(self.job, usage)
+            self.purse.pay(self.job, usage, self.model.spec.name if self.judges else None)
         except UsageError as error:  # A full disk is no harness's crash.
             raise CutOff(error) from None

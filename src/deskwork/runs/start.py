@@ -13,6 +13,7 @@ from typing import Any
 from deskwork.config.errors import UsageError, did_you_mean
 from deskwork.runs.matrix import build_matrix
 from deskwork.runs.options import Options
+from deskwork.runs.readiness import notice
 from deskwork.runs.results import Results, load
 from deskwork.runs.runner import Progress, run_matrix
 from deskwork.tasks.catalogue import list_tasks
@@ -27,6 +28,7 @@ def run(
     lang: str | Iterable[str] = "en",
     split: str | None = None,
     labels: Mapping[str, str] | None = None,
+    only: str | Iterable[str] = (),
     sample: int | None = None,
     **options: Any,
 ) -> Results:
@@ -36,9 +38,17 @@ def run(
         if name not in known:
             raise UsageError(f"There is no option {name!r}.{did_you_mean(name, known)}")
     tasks = list_tasks(
-        *selectors or ["standard"], seeds=seeds, lang=lang, split=split, labels=labels, sample=sample
+        *selectors or ["standard"],
+        seeds=seeds,
+        lang=lang,
+        split=split,
+        labels=labels,
+        only=only,
+        sample=sample,
     )
     matrix = build_matrix(tasks, _listed(models), _listed(harnesses), Options(**options))
+    if matrix.left_out:
+        warnings.warn(notice(matrix.left_out), stacklevel=2)
     for warning in _to_completion(run_matrix(matrix, Path(out))).warnings:
         warnings.warn(warning, stacklevel=2)
     return load(out)

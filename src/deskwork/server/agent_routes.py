@@ -14,7 +14,8 @@ from deskwork.config.errors import ToolError, did_you_mean
 from deskwork.server.episode import LiveEpisode, off_loop
 from deskwork.server.registry import Registry
 from deskwork.server.wire import Json, read_body
-from deskwork.world import Tool, listings
+from deskwork.tasks.protocols import ToolSpec
+from deskwork.world import listings
 from deskwork.world.workspace import MAX_FILE_BYTES
 
 PREFIX = "/agent/{key}"
@@ -120,7 +121,7 @@ class AgentRoutes:
         return self._registry.by_key(request.path_params["key"])
 
 
-def _described(tool: Tool) -> dict[str, Any]:
+def _described(tool: ToolSpec) -> dict[str, Any]:
     return {name: getattr(tool, name) for name in ("name", "description", "parameters", "writes")}
 
 

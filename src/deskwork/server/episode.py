@@ -18,8 +18,7 @@ from deskwork.grading.outcome import Outcome
 from deskwork.grading.verdict import Verdict
 from deskwork.models.messages import Message, Reply, ToolCall, Usage
 from deskwork.tasks.desk import Desk
-from deskwork.tasks.protocols import Confinement, UserMessage
-from deskwork.tasks.seeded import SeededTask
+from deskwork.tasks.protocols import Confinement, Follower, Task, UserMessage, located
 from deskwork.tasks.simulation import MAX_CALLS
 from deskwork.world import Result
 from deskwork.world.workspace import Workspace
@@ -33,7 +32,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True)
 class Finished:
-    task: SeededTask
+    task: Task
     desk: Desk
     outcome: Outcome
     seconds: float
@@ -47,12 +46,15 @@ Recorder = Callable[[Finished], None]
 class LiveEpisode:
     """Making one blocks. Its methods are for the event loop."""
 
-    def __init__(self, task: SeededTask, confinement: Confinement, record: Recorder | None) -> None:
+    def __init__(self, task: Task, confinement: Confinement, record: Recorder | None) -> None:
         self.id = secrets.token_hex(8)
         self.key = secrets.token_hex(16)
         """The secret in the agent's URL."""
         self.task = task
-        self.desk = Desk(task.system_prompt, task.tools, task.open(confinement))
+        environment = task.open(confinement)
+        self.desk = Desk(located(task.system_prompt, environment), task.tools, environment)
+        if isinstance(environment, Follower):
+            environment.follow(self.desk.trajectory)
         self.files = Workspace(self.desk.environment.workspace)
         self._record = record
         self._slow = {tool.name for tool in task.tools if tool.slow}
@@ -63,7 +65,7 @@ class LiveEpisode:
         self._last_answer = ""
         self._failure: str | None = None
         self._finished: Finished | None = None
-        self._hear(UserMessage(task.instruction, afresh=True))
+        self._hear(UserMessage(located(task.instruction, environment), afresh=True))
 
     @property
     def idle_seconds(self) -> float:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from starlette.exceptions import HTTPException
 
-from deskwork.config.errors import UsageError
+from deskwork.config.errors import DeskworkError, UsageError
 from deskwork.server.episode import LiveEpisode, Recorder, off_loop
-from deskwork.tasks.catalogue import find_task
+from deskwork.tasks.finder import Finder
 from deskwork.tasks.protocols import Confinement
 
 
@@ -17,6 +17,7 @@ class Registry:
     record: Recorder | None
     max_episodes: int
     idle_timeout: float
+    finder: Finder = field(default_factory=Finder)
     _by_id: dict[str, LiveEpisode] = field(default_factory=dict)
     _by_key: dict[str, LiveEpisode] = field(default_factory=dict)
     _opening: int = 0
@@ -26,7 +27,9 @@ class Registry:
 
     async def open(self, task_id: str) -> LiveEpisode:
         try:
-            task = find_task(task_id)
+            task = self.finder.find(task_id)
+            if task.origin and (reasons := await off_loop(task.obstacles)):
+                raise UsageError(f"{task.id} cannot run. {' '.join(reasons)}")
         except UsageError as error:
             raise HTTPException(400, str(error)) from None
         if len(self._by_id) + self._opening >= self.max_episodes:
@@ -41,6 +44,8 @@ class Registry:
                 episode = await off_loop(LiveEpisode, task, self.confinement, self.record)
                 self._by_id[episode.id] = self._by_key[episode.key] = episode
                 return episode
+        except DeskworkError as error:
+            raise HTTPException(500, f"{task.id} could not be set up. {error}") from error
         finally:
             self._opening -= 1
 

@@ -8,19 +8,23 @@ from fnmatch import fnmatchcase
 from functools import cache
 from itertools import islice
 from pathlib import Path
-from typing import cast, get_args
+from typing import TYPE_CHECKING, cast, get_args
 
 from deskwork.config.errors import UsageError, did_you_mean
 from deskwork.language.codes import LANGS, Lang
 from deskwork.tasks.info import Labels, Split
+from deskwork.tasks.origins import is_origin, kinds, parse_origin
 from deskwork.tasks.scenario import Source
 from deskwork.tasks.seeded import SeededTask
+
+if TYPE_CHECKING:
+    from deskwork.tasks.protocols import Task
 
 DEFAULT_SEEDS = (0, 1, 2)
 MAX_TASKS = 1_000_000
 
 _SUITES = Path(__file__).parents[1] / "suites"
-_SEED = re.compile("[0-9]{1,100}")
+SEED = re.compile("[0-9]{1,100}")
 
 
 @cache
@@ -35,24 +39,28 @@ def list_tasks(
     lang: str | Iterable[str] = "en",
     split: str | None = None,
     labels: Mapping[str, str] | None = None,
+    only: str | Iterable[str] = (),
     sample: int | None = None,
-) -> list[SeededTask]:
+) -> "list[Task]":
     """The tasks that the selectors name, or all of them. `seeds` and `lang` fill in what they leave open."""
     chosen_seeds, langs = None if seeds is None else parse_seeds(seeds), parse_langs(lang)
     found = (task for selector in selectors or ["*"] for task in _select(selector, chosen_seeds, langs))
-    tasks = list(dict.fromkeys(found))
+    tasks = _distinct(found)
+    if globs := [only] if isinstance(only, str) else list(only):
+        near = did_you_mean(globs[0], {task.id.split("/")[1] for task in tasks})
+        tasks = _narrowed(narrowed_by_name(tasks, globs), f"matches {' or '.join(globs)}", near)
     if split is not None:
         if split not in get_args(Split):
             raise UsageError(f"There is no split {split!r}. Splits: {', '.join(get_args(Split))}.")
-        tasks = _narrowed(
-            [task for task in tasks if task.source.card.split == split], f"is in the split {split}"
-        )
+        tasks = _narrowed([task for task in tasks if task.info.split == split], f"is in the split {split}")
     for key, value in (labels or {}).items():
-        if key not in Labels.model_fields:
-            raise UsageError(f"There is no label {key!r}. Labels: {', '.join(Labels.model_fields)}.")
+        keys = dict.fromkeys([*Labels.model_fields, *(k for t in tasks if t.origin for k in t.info.labels)])
+        if key not in keys:
+            raise UsageError(f"There is no label {key!r}. Labels: {', '.join(keys)}.")
         known = sorted({item for task in tasks for item in _label(task, key)})
         tasks = _narrowed(
-            [t for t in tasks if value in _label(t, key)], f"has {key}={value}, only {', '.join(known)}"
+            [t for t in tasks if value in _label(t, key)],
+            f"has {key}={value}, only {', '.join(known) or 'none'}",
         )
     if sample is not None:
         if sample < 1:
@@ -62,22 +70,46 @@ def list_tasks(
     return tasks
 
 
-def find_task(task_id: str) -> SeededTask:
+def narrowed_by_name(tasks: "Iterable[Task]", globs: Sequence[str]) -> "list[Task]":
+    """A glob may match the id or a leading part of it, with or without the first part."""
+
+    def names(task: "Task") -> Iterator[str]:
+        parts = task.id.split("/")
+        return ("/".join(parts[start:end]) for start in (0, 1) for end in range(2, len(parts) + 1))
+
+    return [t for t in tasks if not globs or any(fnmatchcase(n, glob) for n in names(t) for glob in globs)]
+
+
+def one_task(selector: str, only: Sequence[str] = ()) -> "Task":
+    """A built-in task's whole id, or a `KIND:PATH` that `only` narrows to one task."""
+    if not is_origin(selector):
+        return list_tasks(find_task(selector).id, only=only)[0]
+    tasks = list_tasks(selector, only=only)
+    if len(tasks) != 1:
+        raise UsageError(f"That selects {len(tasks)} tasks. Choose one, as with --only {tasks[0].id}.")
+    return tasks[0]
+
+
+def find_task(task_id: str) -> "Task":
+    """A built-in one. The id may be a stranger's, so it never leads to a path."""
+    if is_origin(task_id):
+        raise UsageError(f"{task_id!r} is not one task's whole id, since an id holds no path.")
     tasks = list_tasks(task_id)
     if task_id.count("/") != 3 or len(tasks) != 1:
         raise UsageError(f"{task_id!r} is not one task's whole id, such as {tasks[0].id}.")
     return tasks[0]
 
 
-def spread(tasks: Sequence[SeededTask]) -> list[SeededTask]:
+def spread(tasks: "Sequence[Task]") -> "list[Task]":
     """An order of which every beginning is an even sample: over suites and scenarios first, then seeds."""
     shuffled = sorted(tasks, key=lambda task: hashlib.blake2b(task.id.encode()).digest())
-    rounds: Counter[Source] = Counter()
+    rounds: Counter[tuple[str, str]] = Counter()
     places: Counter[tuple[int, str]] = Counter()
     numbered = []
     for task in shuffled:
-        rounds[task.source] += 1
-        group = rounds[task.source], task.source.suite
+        info = task.info
+        rounds[info.suite, info.scenario] += 1
+        group = rounds[info.suite, info.scenario], info.suite
         places[group] += 1
         numbered.append((group, places[group], task))
     numbered.sort(key=lambda item: (item[0][0], (item[1] - 0.5) / places[item[0]]))
@@ -86,9 +118,7 @@ def spread(tasks: Sequence[SeededTask]) -> list[SeededTask]:
 
 def parse_seeds(seeds: str | int | Iterable[int]) -> list[int]:
     if isinstance(seeds, str):
-        ranges = [
-            re.fullmatch(rf"\s*({_SEED.pattern})(?:-({_SEED.pattern}))?\s*", p) for p in seeds.split(",")
-        ]
+        ranges = [re.fullmatch(rf"\s*({SEED.pattern})(?:-({SEED.pattern}))?\s*", p) for p in seeds.split(",")]
         bounds = [(int(found[1]), int(found[2] or found[1])) for found in ranges if found]
         if len(bounds) < len(ranges) or any(low > high for low, high in bounds):
             raise UsageError(f"Seeds are written like 7, 0-9 or 3,8, and not {seeds!r}.")
@@ -109,7 +139,9 @@ def parse_langs(lang: str | Iterable[str]) -> list[Lang]:
     return cast(list[Lang], codes)
 
 
-def _select(selector: str, seeds: Sequence[int] | None, langs: Sequence[Lang]) -> Iterator[SeededTask]:
+def _select(selector: str, seeds: Sequence[int] | None, langs: Sequence[Lang]) -> "Iterable[Task]":
+    if is_origin(selector):
+        return parse_origin(selector).load(seeds or DEFAULT_SEEDS, langs)
     if selector == "smoke":
         chosen, seeds = [source for source in sources() if source.card.smoke], seeds or [0]
     elif selector == "standard":
@@ -129,7 +161,7 @@ def _by_pattern(
     pattern = suite if "/" not in selector and "*" in suite else f"{suite}/{scenario}"
     names = {f"{source.suite}/{source.name}": source for source in sources()}
     chosen = [source for name, source in names.items() if fnmatchcase(name, pattern)]
-    seeds = [int(seed)] if _SEED.fullmatch(seed) else [s for s in seeds if fnmatchcase(str(s), seed)]
+    seeds = [int(seed)] if SEED.fullmatch(seed) else [s for s in seeds if fnmatchcase(str(s), seed)]
     langs = langs if lang == "*" else [code for code in LANGS if fnmatchcase(code, lang)]
     if chosen and seeds and langs and len(rest) <= 3:
         return chosen, seeds, langs
@@ -137,17 +169,30 @@ def _by_pattern(
     known = ["smoke", "standard", *{source.suite for source in sources()}, *names]
     advice = did_you_mean("/".join(selector.split("/")[:2]), known) if not chosen else ""
     advice = advice or (f" Did you mean {near[0]}?" if near and not chosen else "")
+    if suite in kinds():
+        advice = f" An id holds no path: select {suite}:PATH, and narrow it with --only."
     raise UsageError(f"No task matches {selector!r}.{advice or ' An id is suite/scenario/seed/lang.'}")
 
 
-def _label(task: SeededTask, key: str) -> list[str]:
-    value = getattr(task.source.card.labels, key)
+def _distinct(found: "Iterable[Task]") -> "list[Task]":
+    tasks: dict[str, Task] = {}
+    for task in found:
+        first = tasks.setdefault(task.id, task)
+        if first.origin != task.origin:
+            raise UsageError(
+                f"{task.id} is in both {first.origin or 'Deskwork'} and {task.origin}. Select one."
+            )
+    return list(tasks.values())
+
+
+def _label(task: "Task", key: str) -> list[str]:
+    value = task.info.labels.get(key, [])
     return value if isinstance(value, list) else [value]
 
 
-def _narrowed(tasks: list[SeededTask], condition: str) -> list[SeededTask]:
+def _narrowed(tasks: "list[Task]", condition: str, advice: str = "") -> "list[Task]":
     if not tasks:
-        raise UsageError(f"None of the selected tasks {condition}.")
+        raise UsageError(f"None of the selected tasks {condition}.{advice}")
     return tasks
 
 

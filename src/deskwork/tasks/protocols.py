@@ -2,14 +2,21 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 from deskwork.grading.outcome import Outcome
 from deskwork.grading.verdict import Verdict
 from deskwork.models.messages import ToolSchema
 from deskwork.tasks.info import TaskInfo
+from deskwork.tasks.judging import Judging
+from deskwork.tasks.origins import Origin
+from deskwork.tasks.trajectory import Trajectory
 from deskwork.world import Result
+
+WORKSPACE = "${workspace}"
+"""In a task's prompt or request, it stands for the path of each episode's own folder."""
 
 
 class ToolSpec(ToolSchema, Hashable, Protocol):
@@ -48,6 +55,16 @@ class Provenance:
     grader: str
 
 
+@dataclass(frozen=True)
+class Preview:
+    """What a person may want to see of a task, beyond its request."""
+
+    files: Mapping[str, bytes]
+    rubric: str
+    follow_ups: Sequence[UserMessage] = ()
+    branch: str | None = None
+
+
 class Environment(Protocol):
     """One attempt's private world. Calls come one at a time, from any thread."""
 
@@ -75,6 +92,17 @@ class Environment(Protocol):
     def close(self) -> None: ...
 
 
+@runtime_checkable
+class Follower(Protocol):
+    """An environment whose grader reads the conversation, with a harness's own calls."""
+
+    def follow(self, trajectory: Trajectory) -> None: ...
+
+
+def located(text: str, environment: Environment) -> str:
+    return text.replace(WORKSPACE, str(environment.workspace))
+
+
 class Task(Protocol):
     @property
     def id(self) -> str: ...
@@ -88,6 +116,21 @@ class Task(Protocol):
     def tools(self) -> Sequence[ToolSpec]: ...
     @property
     def provenance(self) -> Provenance: ...
+    @property
+    def preview(self) -> Preview: ...
+    @property
+    def began(self) -> datetime:
+        """When an episode starts, by the task's own clock."""
+
+    @property
+    def origin(self) -> Origin | None:
+        """The `KIND:PATH` that it came from, unless it is built in."""
+
+    @property
+    def judging(self) -> Judging | None: ...
+
+    def obstacles(self) -> list[str]:
+        """Why it cannot run on this machine, each with the remedy."""
 
     def with_all_apps(self) -> "Task":
         """The same task, with the same provenance, and every tool in its world in reach."""

@@ -15,6 +15,8 @@ from pydantic import BaseModel, ConfigDict, PositiveFloat, ValidationError
 from deskwork.config.errors import AuthoringError
 from deskwork.language.phrases import Phrasebook
 from deskwork.tasks.info import Labels, Split
+from deskwork.tasks.judging import Criterion
+from deskwork.tasks.origins import Origin
 
 if TYPE_CHECKING:
     from deskwork.grading.rubric import Rubric
@@ -55,6 +57,8 @@ class Card(BaseModel):
     """Wording that the reference writes and no check pins, each with the reason. The audit exempts it."""
     refusals: list[str] = []
     """Tools that the reference expects to refuse it, such as a payment by an expired card."""
+    criteria: list[Criterion] = []
+    """What a judge marks, beside the rubric."""
     words: dict[str, Any]
 
 
@@ -65,6 +69,7 @@ class Source:
     suite: str
     path: Path
     module: str
+    origin: Origin | None = None
 
     @property
     def name(self) -> str:

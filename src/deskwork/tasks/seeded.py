@@ -1,17 +1,20 @@
 """A built-in task: a scenario, a seed and a language."""
 
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 from deskwork.language.codes import Lang
 from deskwork.tasks.info import TaskInfo
+from deskwork.tasks.judging import Judging
+from deskwork.tasks.origins import Origin
 from deskwork.tasks.scenario import Source
 
 if TYPE_CHECKING:
     from deskwork.grading.outcome import Outcome
     from deskwork.grading.verdict import Verdict
     from deskwork.tasks.plan import Plan
-    from deskwork.tasks.protocols import Confinement, Environment, Provenance
+    from deskwork.tasks.protocols import Confinement, Environment, Preview, Provenance
     from deskwork.world import Tool
 
 
@@ -72,6 +75,31 @@ class SeededTask:
     @property
     def provenance(self) -> "Provenance":
         return self.plan.provenance
+
+    @property
+    def preview(self) -> "Preview":
+        from deskwork.grading.collateral import NO_DAMAGE, NO_STRAYS, STRAY_WEIGHT
+        from deskwork.tasks.protocols import Preview
+
+        script = self.plan.script
+        rubric = f"{self.plan.rubric}\n[gate] {NO_DAMAGE}\n[penalty {STRAY_WEIGHT} each] {NO_STRAYS}"
+        return Preview(script.files, rubric, script.messages[1:], script.branch or "none")
+
+    @property
+    def began(self) -> datetime:
+        return self.plan.state.now
+
+    @property
+    def origin(self) -> Origin | None:
+        return self.source.origin
+
+    @property
+    def judging(self) -> Judging | None:
+        criteria = self.source.card.criteria
+        return Judging(tuple(criteria)) if criteria else None
+
+    def obstacles(self) -> list[str]:
+        return []
 
     def with_all_apps(self) -> "SeededTask":
         return replace(self, all_apps=True)
