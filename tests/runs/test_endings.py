@@ -62,7 +62,9 @@ def test_a_limit_ends_the_episode(options, reason, steps):
 
 
 def test_running_code_is_stopped_at_the_time_limit_and_its_work_is_graded():
-    code = "apis.pay.send(to=apis.pay.list_payments(direction='sent')['items'][0]['payee'], amount=1)"
+    code = "saved = {entry['app']: entry['password'] for entry in apis.profile.list_passwords()}\n"
+    code += "apis.profile.sign_in(app='pay', password=saved['pay'])\n"
+    code += "apis.pay.send(to=apis.pay.list_payments(direction='sent')['items'][0]['payee'], amount=1)"
     code += "\nwhile True: pass"
     with pytest.warns(UserWarning, match="ran out of time"):
         result, _ = run_one(in_turn(Say(calls=[("python_run", {"code": code})])), timeout=8)
