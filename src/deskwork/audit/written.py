@@ -68,10 +68,23 @@ def without(subject: Subject, dropped: Sequence[Change]) -> list[Change]:
             continue
         after = change.after
         if before and change.before and after:
-            after = before | {name: value for name, value in after.items() if value != change.before[name]}
+            altered = {name: value for name, value in after.items() if value != change.before[name]}
+            after = before | {k: following(before[k], change.before[k], new) for k, new in altered.items()}
         rows[row_id] = after
         kept.append(replace(change, before=before, after=after))
     return kept
+
+
+def following(held: Any, old: Any, new: Any) -> Any:
+    """What a change from `old` to `new` makes of `held`. A list of ids gains and loses the same items."""
+    lists = (held, old, new)
+    if held == old or not all(type(x) is list and all(type(i) in (int, str) for i in x) for x in lists):
+        return new
+    result = [item for item in held if item in new or item not in old]
+    for place, item in enumerate(new):
+        if item not in old and item not in result:
+            result.insert(place, item)
+    return result
 
 
 def _is(stored: Any, argument: Any) -> bool:
