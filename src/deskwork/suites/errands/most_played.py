@@ -1,0 +1,49 @@
+"""Count the plays of a month's top song, which are spread over two versions."""
+
+from collections import Counter
+from datetime import date, timedelta
+
+from deskwork.authoring import Rubric, Scenario, Solver, Stage, answer, answering, music, must, trap
+
+FILLERS = 24
+"""Enough tracks with several plays to push a single play off the first page."""
+
+
+class MostPlayed(Scenario):
+    def arrange(self, stage: Stage) -> Rubric:
+        draws, stage.user = stage.draws, stage.cast.colleague()
+        month, ctx = date(2026, draws.integer(3, 5), 1), stage.acting()
+        heard = Counter(play["track_id"] for play in ctx.db.all(music.plays.where("owner = ?", ctx.user)))
+        reissues = ctx.db.all(music.tracks.where("original_id IS NOT NULL"))
+        song, rival, *rest = draws.sample([t for t in reissues if t["original_id"] not in heard], FILLERS + 2)
+        main, other = draws.shuffled([song["id"], song["original_id"]])
+        top = max(heard.values()) + draws.integer(5, 25)
+        if stage.branch("overtakes", "second-page") == "overtakes":
+            times = {rival["original_id"]: top, main: top - draws.integer(1, 3), other: draws.integer(6, 9)}
+        else:
+            times = {rival["original_id"]: top - draws.integer(2, 4), main: top, other: 1}
+        times |= {track["original_id"]: draws.integer(2, 3) for track in rest}
+
+        days = [(k, month + timedelta(draws.integer(0, 29))) for k, n in times.items() for _ in range(n)]
+        days += [(k, stage.day(draws.integer(-9, -1))) for k in (main, main, other, rival["original_id"])]
+        for track, day in days:
+            at = stage.moment(day, draws.integer(7, 22), draws.integer(0, 59))
+            music.record_play(stage.acting(at=at), track)
+
+        stage.ask(month=month)
+        return Rubric(
+            must("gives the top song's plays", 5, answer(answering(times[main] + times[other]))),
+            trap("one-version", answer(answering(top))),
+        )
+
+    def solve(self, agent: Solver, month: date) -> str:
+        agent.sign_in("music")
+        last = (month + timedelta(31)).replace(day=1) - timedelta(1)
+        counts = list(agent.every("music_list_play_counts", since=month, until=last))
+        songs = Counter[int]()
+        for count in counts:
+            track = count["track"]
+            if track["version"] != "studio" and not agent.falls_for("one-version"):
+                [track] = agent.call("music_get_track", track_id=track["id"])["other_versions"]
+            songs[track["id"]] += count["your_plays"]
+        return agent.words("answer", plays=max(songs.values()))
