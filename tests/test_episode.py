@@ -41,7 +41,7 @@ def test_a_tool_outside_the_task_does_not_exist(episode):
 def test_code_keeps_its_variables_and_its_calls_are_graded(episode):
     episode.execute("found = apis.mail.search(page_size=1)")
     assert episode.execute("print(found['total'])").strip() == str(episode.call("mail_search")["total"])
-    assert "Nobody has the address" in episode.execute("apis.pay.send(to='x@y.example', amount=1)")
+    assert "not signed in to pay" in episode.execute("apis.pay.send(to='x@y.example', amount=1)")
     episode.execute("apis.mail.create_draft(subject='x')")
     assert "a new mail" in episode.grade("").checks[-1].detail
 

@@ -108,6 +108,7 @@ class Flawed(Scenario):
         return Rubric(*rules.values())
 
     def solve(self, agent, payer, amount):
+        agent.sign_in("pay")
         if self.flaw == "stumbles":
             with suppress(ToolError):
                 agent.call("mail_read", mail_id=1)
@@ -138,4 +139,6 @@ class FlawedSource(Source):
 
 
 def task_with(flaw):
-    return SeededTask(FlawedSource("tests", Path(__file__).with_suffix(".toml"), __name__, flaw), 0, "en")
+    return SeededTask(
+        FlawedSource("tests", Path(__file__).with_suffix(".toml"), __name__, flaw=flaw), 0, "en"
+    )
