@@ -40,7 +40,11 @@ def test_the_official_client_passes_a_task(episode, transport, mode):
         assert Image.open(io.BytesIO(base64.b64decode(picture.data))).size == (7, 5)
         Path(episode.workspace, "a.png").unlink()
 
-        solution = episode.solution(lambda *call: json.loads(client("call_tool", *call).content[0].text))
+        def data(*call):
+            text = client("call_tool", *call).content[0].text
+            return json.loads(text) if text[0] in "[{" else text
+
+        solution = episode.solution(data)
         assert episode.operate("grade", answer=solution.next_answer())["passed"]
         assert "over" in client("call_tool", "clock_now").content[0].text
 
