@@ -50,6 +50,7 @@ def test_a_selection_can_be_narrowed(pack, narrowing):
         ("audit pawbench:paw", "own solution"),
         ("run pawbench:paw --harness reference --out run", "has no solution for reference"),
         ("run pawbench:paw --harness idle --faults 0.1 --out run", "--faults is for the simulated apps"),
+        ("serve pawbench:paw --port 0 --faults 0.1 --out run", "--faults is for the simulated apps"),
         ("run pawbench:paw --harness idle --only T2* --out run", "add --allow-network"),
     ],
 )

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from deskwork.cli.printing import note
+from deskwork.cli.selection import add_origins
 from deskwork.config.csv_cells import as_text
 from deskwork.config.errors import UsageError
 from deskwork.config.jsontext import dumps
@@ -27,6 +28,7 @@ def configure(parser: ArgumentParser) -> None:
         help="a JSON line for each conversation, or a row for each episode",
     )
     parser.add_argument("--out", type=Path, metavar="FILE", help="write here, and not to stdout")
+    add_origins(parser)
     group = parser.add_argument_group("choosing episodes")
     group.add_argument("--passed", action="store_true", help="only those that passed")
     group.add_argument("--min-score", type=float, default=0, metavar="X", help="from 0 to 1")
@@ -46,7 +48,8 @@ def main(arguments: Namespace) -> int:
         if arguments.format == "csv":
             _write_table(chosen, file)
         else:
-            _write_chat(arguments.run, [result for result in chosen if result.status != "error"], file)
+            had_a_chance = [result for result in chosen if result.status != "error"]
+            _write_chat(arguments.run, had_a_chance, arguments.origins, file)
     note(f"{len(chosen):,} of {len(results):,} episodes were selected.")
     return 0
 
@@ -72,20 +75,22 @@ def _matches(result: Result, glob: str) -> bool:
     return fnmatchcase(f"{result.task}/", f"{glob.rstrip('/')}/*")
 
 
-def _write_chat(run: Path, results: list[Result], file: TextIO) -> None:
+def _write_chat(run: Path, results: list[Result], origins: list[str], file: TextIO) -> None:
     from deskwork.report.conversations import conversations_of
+    from deskwork.tasks.finder import Finder
 
-    all_apps = bool(read_manifest(run).options.get("all_apps"))
+    manifest = read_manifest(run)
+    all_apps, finder = bool(manifest.options.get("all_apps")), Finder.of_run(run, manifest.origins, origins)
     written = Counter[str]()
     for result in results:
-        for line in conversations_of(run, result, all_apps=all_apps):
+        for line in conversations_of(run, result, finder, all_apps=all_apps):
             file.write(f"{dumps(line).decode()}\n")
             written.update(all=1, no_tools=line["tools"] is None, held_out=result.split != "train")
     note(f"Conversations written: {written['all']:,}.")
     if written["no_tools"]:
         note(
             f"`tools` is null in {written['no_tools']:,}: the harness had tools of its own, "
-            "or this release does not have the same task."
+            "or the same task is neither in this release nor in --from KIND:PATH."
         )
     if written["held_out"]:
         note(f"Not of the train split: {written['held_out']:,}. --split train leaves them out.")

@@ -17,7 +17,7 @@ from deskwork.harnesses.code import api_docs
 from deskwork.harnesses.index import ToolIndex
 from deskwork.sandbox import choose_backend
 from deskwork.tasks.catalogue import one_task
-from deskwork.tasks.simulation import RUN_CODE
+from deskwork.tasks.workplace import RUN_CODE
 
 HELP = r"""Type Python. The tools are apis.app.tool(name=value), and `apis` lists the apps.
 /docs WORDS   the documentation of an app or a tool, or a search of it

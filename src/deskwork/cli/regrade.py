@@ -3,6 +3,7 @@ from pathlib import Path
 
 from deskwork.cli.printing import print_table
 from deskwork.cli.report import print_report
+from deskwork.cli.selection import add_origins
 from deskwork.runs.regrade import regrade
 from deskwork.runs.results import Result, load
 
@@ -11,14 +12,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("run", type=Path, metavar="RUN", help="the run folder, which is left as it is")
     parser.add_argument("--out", type=Path, metavar="DIR", required=True, help="a new run folder")
     parser.add_argument("--judge", metavar="MODEL", help="have it mark the tasks' criteria")
-    parser.add_argument(
-        "--from",
-        dest="origins",
-        action="append",
-        default=[],
-        metavar="KIND:PATH",
-        help="your copy of the tasks, if it is not where the run found them; may repeat",
-    )
+    add_origins(parser)
 
 
 def main(arguments: Namespace) -> int:

@@ -35,6 +35,17 @@ def add_only(parser: _ActionsContainer) -> None:
     )
 
 
+def add_origins(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--from",
+        dest="origins",
+        action="append",
+        default=[],
+        metavar="KIND:PATH",
+        help="your copy of the tasks, if it is not at the recorded path; may repeat",
+    )
+
+
 def add_one_task(parser: ArgumentParser) -> None:
     parser.add_argument(
         "task",

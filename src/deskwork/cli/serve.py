@@ -13,10 +13,12 @@ from deskwork.cli.selection import add_only
 from deskwork.config.errors import UsageError
 from deskwork.config.settings import load_settings
 from deskwork.runs.folder import RunFolder
+from deskwork.runs.readiness import refuse_faults
 from deskwork.runs.served import ServedRun
 from deskwork.sandbox import choose_backend
 from deskwork.server.app import listen, serve
 from deskwork.server.registry import Registry
+from deskwork.tasks.catalogue import list_tasks
 from deskwork.tasks.finder import Finder
 from deskwork.tasks.limits import checked_rate
 from deskwork.tasks.origins import parse_origin
@@ -63,6 +65,8 @@ def main(arguments: Namespace) -> int:
     sandbox = choose_backend(arguments.sandbox).name
     confinement = Confinement(sandbox, faults=checked_rate(arguments.faults))
     finder = Finder(map(parse_origin, arguments.origins), arguments.only)
+    if confinement.faults:
+        refuse_faults(list_tasks(*arguments.origins, only=arguments.only) if arguments.origins else [])
     given_token = load_settings(Path.cwd()).environ.get("DESKWORK_TOKEN", "").strip()
     token = given_token or secrets.token_hex(16)
     with ExitStack() as held:

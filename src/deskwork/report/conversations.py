@@ -13,7 +13,7 @@ from deskwork.harnesses.search import finder_of
 from deskwork.models.messages import Json, Message, ToolCall
 from deskwork.runs.results import Result
 from deskwork.runs.saved import MAX_JSON_BYTES
-from deskwork.tasks.catalogue import find_task
+from deskwork.tasks.finder import Finder
 from deskwork.tasks.protocols import ToolSpec
 from deskwork.training.wire import write_messages, write_tools
 from deskwork.world.workspace import Workspace
@@ -40,14 +40,14 @@ class _Trajectory(BaseModel):
     steps: list[_Step] = []
 
 
-def conversations_of(run: Path, result: Result, *, all_apps: bool) -> Iterator[Json]:
+def conversations_of(run: Path, result: Result, finder: Finder, *, all_apps: bool) -> Iterator[Json]:
     """One for each time that the user started afresh. The run may be someone else's: no path is trusted."""
     inside = Workspace(run.resolve())
 
     def read(path: str) -> bytes:
         return inside.read(f"{result.path}/{path}", MAX_JSON_BYTES)
 
-    tools = _tools_in_reach(result, all_apps)
+    tools = _tools_in_reach(result, finder, all_apps)
     try:
         parted = _parted(_Trajectory.model_validate_json(read("trajectory.json")).steps)
         for number, steps in enumerate(parted):
@@ -89,15 +89,15 @@ def _messages(step: _Step, read: Callable[[str], bytes]) -> Iterator[Message]:
             yield Message("tool", (step.result(request), *pictures), call_id=request.tool_call_id)
 
 
-def _tools_in_reach(result: Result, all_apps: bool) -> Sequence[ToolSpec] | None:
+def _tools_in_reach(result: Result, finder: Finder, all_apps: bool) -> Sequence[ToolSpec] | None:
     """A run does not save schemas, so they are today's. The digest says whether those are the same."""
     try:
-        task = find_task(result.task)
+        task = finder.find(result.task)
+        if task.provenance.digest != result.digest:
+            return None
+        return (task.with_all_apps() if all_apps else task).tools
     except UsageError:
         return None
-    if task.provenance.digest != result.digest:
-        return None
-    return (task.with_all_apps() if all_apps else task).tools
 
 
 def _offered(said: list[_Step], tools: Sequence[ToolSpec]) -> list[Json] | None:

@@ -12,7 +12,7 @@ from deskwork.harnesses.outside import OutsideHarness
 from deskwork.models.spec import ModelSpec, resolve_model
 from deskwork.runs.manifest import Json, Manifest
 from deskwork.runs.options import Options
-from deskwork.runs.readiness import left_out
+from deskwork.runs.readiness import left_out, refuse_faults
 from deskwork.runs.results import Job, Result
 from deskwork.sandbox import choose_backend
 from deskwork.tasks.catalogue import MAX_TASKS, spread
@@ -152,8 +152,8 @@ def _check_scripts(tasks: Sequence[Task], harnesses: Iterable[Harness | Baseline
                 raise UsageError(
                     f"{foreign.id} has no solution for {harness.name} to play. Only idle needs none."
                 )
-        if options.faults:
-            raise UsageError(f"--faults is for the simulated apps, and {foreign.id} has none.")
+    if options.faults:
+        refuse_faults(tasks)
 
 
 def _check_model(spec: ModelSpec, options: Options) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from deskwork.config.errors import UsageError
 from deskwork.runs.options import Options
 from deskwork.tasks.protocols import Task
+from deskwork.tasks.seeded import SeededTask
 
 MAX_NAMED = 20
 
@@ -14,6 +15,11 @@ def flags_lacking(task: Task, options: Options) -> Iterator[str]:
         yield "It uses the internet: add --allow-network."
     if task.judging and task.judging.alone and not options.judge:
         yield "Only a judge can mark it: add --judge MODEL."
+
+
+def refuse_faults(tasks: Sequence[Task]) -> None:
+    if foreign := next((task for task in tasks if not isinstance(task, SeededTask)), None):
+        raise UsageError(f"--faults is for the simulated apps, and {foreign.id} has none.")
 
 
 def left_out(tasks: Sequence[Task], options: Options) -> dict[str, list[str]]:

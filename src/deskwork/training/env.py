@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from typing import Self, TypeVar, get_args
 
 import anyio
 
 from deskwork.config.errors import UsageError
 from deskwork.sandbox import choose_backend
-from deskwork.tasks.catalogue import find_task
+from deskwork.tasks.catalogue import one_task
 from deskwork.tasks.limits import Limits, checked_rate
 from deskwork.tasks.protocols import Confinement, Task
 from deskwork.training.rewards import REWARDS, RewardName
@@ -64,11 +65,12 @@ class Env:
                 )
             found = task.task
         else:
-            found = find_task(task) if isinstance(task, str) else task
+            found = one_task(task) if isinstance(task, str) else task
             if not hasattr(found, "open"):
                 raise UsageError(f"`reset` takes a task, its id or a snapshot, not {type(task).__name__}.")
         self.close()
-        rollout = Rollout(found, self._terms, self._confinement, self._limits, self._reward)
+        confinement = replace(self._confinement, hidden=(found.origin.path,) if found.origin else ())
+        rollout = Rollout(found, self._terms, confinement, self._limits, self._reward)
         first = rollout.resume(task) if isinstance(task, Snapshot) else rollout.start()
         self._current = rollout
         return first

@@ -19,7 +19,7 @@ from deskwork.models.messages import Json, Message, Reply, ToolSchema
 from deskwork.sandbox import SandboxError
 from deskwork.tasks.desk import Desk
 from deskwork.tasks.limits import LimitReached, Limits
-from deskwork.tasks.protocols import Confinement, Task, ToolSpec
+from deskwork.tasks.protocols import Confinement, Follower, Task, ToolSpec, located
 from deskwork.tasks.seeded import SeededTask
 from deskwork.tasks.toolboxes import tools_of
 from deskwork.training import wire
@@ -73,16 +73,18 @@ class Rollout:
     ) -> None:
         self._task = task = task.with_all_apps() if terms.tools == "all" else task
         self._terms, self._reward = terms, REWARDS[reward]
-        self._environment = task.open(confinement)
-        prompt = "\n\n".join(filter(None, [task.system_prompt, terms.system_prompt]))
-        self._desk = Desk(prompt, _shown(task, terms.tools), self._environment, limits=limits)
+        self._environment = environment = task.open(confinement)
+        prompt = "\n\n".join(filter(None, [located(task.system_prompt, environment), terms.system_prompt]))
+        self._desk = Desk(prompt, _shown(task, terms.tools), environment, limits=limits)
+        if isinstance(environment, Follower):
+            environment.follow(self._desk.trajectory)
         self._turn = threading.Lock()
         self._history: list[Json] = []
         self._last: Step | None = None
         self._closed = False
 
     def start(self) -> Step:
-        return self._converse(self._task.instruction)
+        return self._converse(located(self._task.instruction, self._environment))
 
     def resume(self, snapshot: Snapshot) -> Step:
         self._environment.restore(snapshot.world)
@@ -159,11 +161,14 @@ class Rollout:
 
     def _converse(self, text: str) -> Step:
         self._open_loop()
+        self._desk.trajectory.hear("system", self._desk.system_prompt)
+        self._desk.trajectory.hear("user", text)
         self._loop.hear(text)
         self._history = []
         return self._seen(self._add(*self._loop.messages), starts_afresh=True)
 
     def _hear(self, text: str) -> Step:
+        self._desk.trajectory.hear("user", text)
         self._loop.hear(text)
         return self._seen(self._add(self._loop.messages[-1]))
 

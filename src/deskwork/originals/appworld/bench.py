@@ -70,7 +70,7 @@ class AppWorldBench(Workbench):
             self.close()
             raise DeskworkError(f"AppWorld did not start. {error} {said}") from None
 
-    def perform(self, tool: ToolSpec, arguments: Mapping[str, Any]) -> Result:
+    def run(self, tool: ToolSpec, arguments: Mapping[str, Any]) -> Result:
         return SHELL.run(self, arguments)
 
     def execute(self, code: str) -> str:

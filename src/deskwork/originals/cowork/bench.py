@@ -74,10 +74,10 @@ class CoworkBench(Workbench):
             self._connections[server.name] = connection = Connection(server, start)
             self._held.callback(connection.close)
 
-    def perform(self, tool: ToolSpec, arguments: Mapping[str, Any]) -> Result:
+    def run(self, tool: ToolSpec, arguments: Mapping[str, Any]) -> Result:
         if isinstance(tool, ServerTool):
             return self._connections[tool.server].call(tool, arguments)
-        return super().perform(tool, arguments)
+        return super().run(tool, arguments)
 
     def stop(self) -> None:
         super().stop()
