@@ -44,6 +44,7 @@ from deskwork.grading.prose import answering, mentioning, pairing, stating
 from deskwork.grading.records import added, any_added, changed, corrected, removed, totalling
 from deskwork.grading.rubric import Rubric, Rule, forbid, gate, may, must, never, trap
 from deskwork.models.messages import Message, ToolCall
+from deskwork.tasks.alarms import rings
 from deskwork.tasks.correspondence import anything_sent, mailed, texted, told
 from deskwork.tasks.desk import Agent, Desk, Harness
 from deskwork.tasks.meetings import meets
@@ -82,7 +83,7 @@ __all__ = [
     "chat", "contacts", "containing", "corrected", "crm", "drive", "evidence", "forbid", "forms", "gate",
     "helpdesk", "hr", "in_order", "including", "lms", "mail", "mailed", "market", "may", "meets",
     "mentioning", "minor", "money", "music", "must", "never", "new_version", "notes", "one_of", "opens",
-    "pairing", "papers", "pay", "people", "phone", "profile", "rail", "recipes", "removed", "rounded",
-    "satisfying", "sheets", "shop", "split", "stating", "store", "texted", "todo", "told", "totalling",
-    "trap", "uploaded", "video", "web", "wiki",
+    "pairing", "papers", "pay", "people", "phone", "profile", "rail", "recipes", "removed", "rings",
+    "rounded", "satisfying", "sheets", "shop", "split", "stating", "store", "texted", "todo", "told",
+    "totalling", "trap", "uploaded", "video", "web", "wiki",
 ]  # fmt: skip
