@@ -13,7 +13,7 @@ from deskwork.audit.subject import Subject
 from deskwork.audit.written import written_values
 from deskwork.config.errors import ToolError
 from deskwork.grading.outcome import Outcome
-from deskwork.tasks.simulation import RUN_CODE
+from deskwork.tasks.simulation import RUN_CODE, Simulation
 from deskwork.world import Change
 from deskwork.world.workspace import Workspace
 
@@ -33,6 +33,7 @@ def _replayed(subject: Subject, other: Subject) -> Outcome:
     with subject.episode() as episode:
         for path in other.deliverables:
             Workspace(episode.workspace).write(path, other.reference.files[path])
+        _sign_in_everywhere(episode)
         for call in other.reference.calls:
             if call.tool not in RUN_CODE and not any(
                 path == call.arguments.get("path") for path in other.deliverables
@@ -40,6 +41,14 @@ def _replayed(subject: Subject, other: Subject) -> Outcome:
                 with suppress(ToolError):
                     episode.call(call.tool, call.arguments)
         return replace(episode.collect(None), answers=other.reference.answers)
+
+
+def _sign_in_everywhere(episode: Simulation) -> None:
+    """Another user's passwords would stop every call, and prove nothing."""
+    with suppress(ToolError):
+        for saved in episode.call("profile_list_passwords", {}).data:
+            with suppress(ToolError):
+                episode.call("profile_sign_in", saved)
 
 
 def traps(subject: Subject) -> Iterator[Attempt]:
