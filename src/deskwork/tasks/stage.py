@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from typing import Any, Protocol
 
-from deskwork.apps import mail, phone, wiki
+from deskwork.apps import contacts, mail, notes, phone, wiki
+from deskwork.apps.notes.views import Note
 from deskwork.apps.people import Person
 from deskwork.config.errors import AuthoringError
 from deskwork.language.phrases import Words
@@ -143,6 +144,17 @@ class Stage:
         body = self.worded(key, **{"me": sender} | facts)
         pictures = {name: self.rendered(name, content) for name, content in (attach or {}).items()}
         return phone.plant_text(self.acting(at=at), sender, to or self.user, body, pictures=pictures)
+
+    def note(self, key: str, at: datetime, *more: str, **facts: object) -> Note:
+        """Plant a note of the user's from the phrases `key.title` and `key.body`, and `more` paragraphs."""
+        body = "\n\n".join([self.words(f"{key}.body", **facts), *more])
+        return notes.create(self.acting(at=at), self.words(f"{key}.title"), body.strip())
+
+    def remark(self, person: Person, text: str) -> None:
+        """Add a line to the notes on someone's card in the user's address book."""
+        ctx = self.acting()
+        card = contacts.get(ctx, contacts.search(ctx, phone=person.phone).items[0].id)
+        contacts.update(ctx, card.id, notes=f"{card.notes}\n{text}".strip())
 
     def worded(self, key: str, /, **facts: object) -> str:
         """A phrase, or a drawn one of a list of ways to say it. `agent.read` knows them all."""
