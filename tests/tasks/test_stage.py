@@ -109,3 +109,9 @@ def test_a_tie_named_three_times_finds_someone_with_three():
             counts.append(list(people.circle(stage.acting(), sharer.email).values()).count("flatmate"))
 
     assert task_with(prepare).plan and counts == [3] * 5
+
+
+def test_old_planted_mail_does_not_stand_out_as_unread():
+    with deskwork.Episode("errands/settle-dinner/0/en") as episode:
+        found = [episode.call("mail_search", until="2026-06-05", unread=u)["total"] for u in (True, False)]
+    assert found[0] == 0 < found[1]

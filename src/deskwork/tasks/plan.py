@@ -47,6 +47,7 @@ def build_plan(source: Source, seed: int, lang: Lang) -> Plan:
         stage = Stage(ctx, source.phrasebook(ctx.language), Draws(source.suite, source.name, seed), seed)
         with world.db.transaction() as planted:
             rules = source.scenario.arrange(stage).rules
+            _read_old_mail(stage)
         world.db.journal.clear()
         world.script(stage.script.cues)
         world.draws = stage.draws.stream("episode")
@@ -80,6 +81,14 @@ def build_plan(source: Source, seed: int, lang: Lang) -> Plan:
 @cache
 def _schemas_digest(tools: tuple[Tool, ...]) -> str:
     return _digest([(tool.name, tool.description, tool.parameters) for tool in tools])
+
+
+def _read_old_mail(stage: Stage) -> None:
+    """As in the base world. Otherwise the unread mail would be just what was planted."""
+    old = "owner = ? AND NOT is_read AND time < ?"
+    stage.acting().db.all(
+        f"UPDATE mail_messages SET is_read = true WHERE {old}", stage.user.email, stage.moment(-3, 9)
+    )
 
 
 def _rows(planted: list[Change]) -> list[Any]:
