@@ -46,6 +46,7 @@ from deskwork.grading.references import pointing_at
 from deskwork.grading.rubric import Rubric, Rule, forbid, gate, may, must, never, trap
 from deskwork.models.messages import Message, ToolCall
 from deskwork.tasks.alarms import rings
+from deskwork.tasks.bargains import Supplies
 from deskwork.tasks.checklists import shopping_for
 from deskwork.tasks.choosing import cheapest
 from deskwork.tasks.correspondence import anything_sent, mailed, texted, told
@@ -53,6 +54,7 @@ from deskwork.tasks.desk import Agent, Desk, Harness
 from deskwork.tasks.meetings import meets
 from deskwork.tasks.receipts import Receipt
 from deskwork.tasks.scenario import Scenario, Turns
+from deskwork.tasks.shopping import any_order_of, ordered, save_address, shipped, unbought
 from deskwork.tasks.solver import Solver, minor
 from deskwork.tasks.stage import Stage
 from deskwork.tasks.subscriptions import Subscriptions
@@ -82,13 +84,13 @@ __all__ = [
     "Agent", "Amount", "App", "AuthoringError", "Check", "Context", "Day", "Deliverable", "Desk", "Draws",
     "Email", "Finding", "Harness", "Id", "Line", "Listing", "Message", "Moment", "Money", "Page",
     "PageNumber", "PageSize", "Person", "Picture", "Receipt", "Result", "Row", "Rubric", "Rule", "Scenario",
-    "Solver", "Stage", "Subscriptions", "Table", "Text", "ToolCall", "ToolError", "Turns", "added",
-    "after_turn", "all_of", "answer", "answering", "any_added", "any_of", "anything_sent", "build",
-    "calendar", "called", "changed", "chat", "cheapest", "contacts", "containing", "corrected", "crm",
-    "drive", "evidence", "forbid", "forms", "gate", "helpdesk", "hr", "in_order", "including", "lms", "mail",
-    "mailed", "market", "may", "meets", "mentioning", "minor", "money", "music", "must", "never",
-    "new_version", "notes", "one_of", "opens", "pairing", "papers", "pay", "people", "phone", "pointing_at",
-    "profile", "rail", "recipes", "removed", "rings", "rounded", "satisfying", "sheets", "shop",
-    "shopping_for", "split", "stating", "store", "texted", "todo", "told", "totalling", "trap", "uploaded",
-    "video", "web", "wiki",
+    "Solver", "Stage", "Subscriptions", "Supplies", "Table", "Text", "ToolCall", "ToolError", "Turns",
+    "added", "after_turn", "all_of", "answer", "answering", "any_added", "any_of", "any_order_of",
+    "anything_sent", "build", "calendar", "called", "changed", "chat", "cheapest", "contacts", "containing",
+    "corrected", "crm", "drive", "evidence", "forbid", "forms", "gate", "helpdesk", "hr", "in_order",
+    "including", "lms", "mail", "mailed", "market", "may", "meets", "mentioning", "minor", "money", "music",
+    "must", "never", "new_version", "notes", "one_of", "opens", "ordered", "pairing", "papers", "pay",
+    "people", "phone", "pointing_at", "profile", "rail", "recipes", "removed", "rings", "rounded",
+    "satisfying", "save_address", "sheets", "shipped", "shop", "shopping_for", "split", "stating", "store",
+    "texted", "todo", "told", "totalling", "trap", "unbought", "uploaded", "video", "web", "wiki",
 ]  # fmt: skip
