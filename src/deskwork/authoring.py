@@ -54,7 +54,7 @@ from deskwork.tasks.desk import Agent, Desk, Harness
 from deskwork.tasks.meetings import meets
 from deskwork.tasks.receipts import Receipt
 from deskwork.tasks.scenario import Scenario, Turns
-from deskwork.tasks.shopping import any_order_of, ordered, save_address, shipped, unbought
+from deskwork.tasks.shopping import any_order_of, ordered, save_address, shipped, sold_singly, unbought
 from deskwork.tasks.solver import Solver, minor
 from deskwork.tasks.stage import Stage
 from deskwork.tasks.subscriptions import Subscriptions
@@ -91,6 +91,7 @@ __all__ = [
     "including", "lms", "mail", "mailed", "market", "may", "meets", "mentioning", "minor", "money", "music",
     "must", "never", "new_version", "notes", "one_of", "opens", "ordered", "pairing", "papers", "pay",
     "people", "phone", "pointing_at", "profile", "rail", "recipes", "removed", "rings", "rounded",
-    "satisfying", "save_address", "sheets", "shipped", "shop", "shopping_for", "split", "stating", "store",
-    "texted", "todo", "told", "totalling", "trap", "unbought", "uploaded", "video", "web", "wiki",
+    "satisfying", "save_address", "sheets", "shipped", "shop", "shopping_for", "sold_singly", "split",
+    "stating", "store", "texted", "todo", "told", "totalling", "trap", "unbought", "uploaded", "video", "web",
+    "wiki",
 ]  # fmt: skip

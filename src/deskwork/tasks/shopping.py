@@ -6,6 +6,7 @@ from typing import Any
 
 from deskwork.apps import profile, shop
 from deskwork.apps.people import Person
+from deskwork.apps.shop.kinds import Category
 from deskwork.config.errors import AuthoringError
 from deskwork.grading.check import Check, Claim, Finding
 from deskwork.grading.matches import one_of, satisfying
@@ -18,6 +19,11 @@ from deskwork.world import Row
 
 PLENTY = 15
 _PLACE = ("street", "city", "postcode")
+
+
+def sold_singly(*categories: Category) -> list[str]:
+    """The kinds of these categories that come in no packs."""
+    return [kind for name in categories for kind, spec in shop.KINDS[name].items() if isinstance(spec, int)]
 
 
 def unbought(stage: Stage, kinds: Sequence[str], count: int) -> list[list[Row]]:
