@@ -77,6 +77,7 @@ def test_a_task_shows_only_the_groups_that_it_names_and_the_login_that_they_need
         return {tool.name for tool in tools_of(apps)}
 
     assert "profile_sign_in" in shown("pay") - shown("mail") and "profile_list_cards" not in shown("pay")
+    assert {"profile_list_cards", "profile_add_card"} & shown("rail") == {"profile_list_cards"}
     assert shown("profile:cards") | shown("profile:addresses") == shown("profile") != shown("profile:cards")
     with pytest.raises(UsageError, match="Its groups: "):
         shown("profile:card")

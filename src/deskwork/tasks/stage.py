@@ -58,6 +58,7 @@ class Stage:
         self.script = Script()
         self._ctx = ctx
         self._seed = seed
+        self._unused: dict[str, list[int | None]] = {}
 
     @property
     def user(self) -> Person:
@@ -157,9 +158,12 @@ class Stage:
         contacts.update(ctx, card.id, notes=f"{card.notes}\n{text}".strip())
 
     def worded(self, key: str, /, **facts: object) -> str:
-        """A phrase, or a drawn one of a list of ways to say it. `agent.read` knows them all."""
+        """A phrase, or a drawn one of a list of ways to say it, none twice before all have had a turn."""
         wordings = self.words.wordings(key)
-        return self.words(key, self.draws.pick(wordings) if wordings[1:] else wordings[0], **facts)
+        fresh = self._unused.get(key) or list(wordings)
+        chosen = self.draws.pick(fresh) if wordings[1:] else wordings[0]
+        self._unused[key] = [wording for wording in fresh if wording != chosen]
+        return self.words(key, chosen, **facts)
 
     def page(self, key: str, space: str, author: Person, at: datetime, **facts: object) -> int:
         """Plant a wiki page from the phrases `key.title` and `key.body`, and return its id."""

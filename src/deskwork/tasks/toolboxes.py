@@ -21,6 +21,8 @@ def tools_of(apps: tuple[str, ...]) -> tuple[Tool, ...]:
     shown = [tool for name in apps for tool in tools_named(name)]
     signing_in = [tool for tool in profile.app.tools if not tool.group]
     shown += signing_in if any(find_app(name.partition(":")[0]).login for name in apps) else []
+    told_of = " ".join(f"{tool.description} {tool.parameters}" for tool in shown)
+    shown += [tool for tool in profile.app.tools if not tool.writes and tool.name in told_of]
     return tuple(dict.fromkeys([*shown, *(tool for name in ALWAYS_SHOWN for tool in tools_named(name))]))
 
 
