@@ -24,6 +24,8 @@ COMMANDS = {
     "mcp": "offer a served episode's tools as MCP over stdio",
     "regrade": "grade a run's saved outcomes again",
     "export": "write a run as training conversations, or as a flat table",
+    "handout": "write file tasks as folders, for a person or a GUI agent",
+    "grade": "grade a folder or ZIP of handed-out work, as a run",
     "audit": "try to fool each task's grader",
     "inspect": "print what the graders see in a document",
     "doctor": "check the sandbox, the cache, model endpoints and outside harnesses",

@@ -10,14 +10,15 @@ if TYPE_CHECKING:
     from deskwork.tasks.protocols import Task
 
 
-def add_selection(parser: ArgumentParser, default: str) -> None:
+def add_selection(parser: ArgumentParser, default: str | None, in_words: str = "") -> None:
     group = parser.add_argument_group("choosing tasks")
+    unsaid = default or in_words
     group.add_argument(
         "selectors",
         nargs="*",
         metavar="SELECTOR",
-        default=[default],
-        help=f"a task id or its beginning, a glob, smoke, standard or KIND:PATH (default: {default})",
+        default=[default] if default else [],
+        help=f"a task id or its beginning, a glob, smoke, standard or KIND:PATH (default: {unsaid})",
     )
     group.add_argument("--seeds", help="such as 7, 0-9 or 3,8 (default: 0-2, and 0 for smoke)")
     group.add_argument("--lang", default="en", help="en, ru, zh, several with commas, or all (default: en)")
@@ -53,6 +54,11 @@ def add_one_task(parser: ArgumentParser) -> None:
         help="a whole id, such as errands/settle-dinner/0/en, or KIND:PATH with --only",
     )
     add_only(parser)
+
+
+def narrows(arguments: Namespace) -> bool:
+    given = arguments.seeds, arguments.split, arguments.label, arguments.only, arguments.sample
+    return any(given) or arguments.lang != "en"
 
 
 def selected_tasks(arguments: Namespace) -> "list[Task]":

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     import pandas
 
 RESULTS = "results.jsonl"
+ELSEWHERE = "external"
+"""In place of a sandbox's name: the work was handed in, and Deskwork did not see it done."""
 
 Status = Literal["finished", "limit", "crashed", "error"]
 

@@ -1,8 +1,8 @@
-"""Recording the episodes that a server grades, as an ordinary run."""
+"""Recording the episodes that a server or `deskwork grade` grades, as an ordinary run."""
 
 import threading
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 
 from deskwork.config.release import __version__
@@ -69,10 +69,16 @@ class ServedRun:
             self._folder.add_result(graded(result, task, ending, outcome))
             self._repeats[task.id] += 1
 
-    def _add_to_manifest(self, tasks: list[Task], repeats: int) -> None:
+    def leave_out(self, reasons: Mapping[str, list[str]]) -> None:
+        self._add_to_manifest([], repeats=1, left_out=reasons)
+
+    def _add_to_manifest(
+        self, tasks: list[Task], repeats: int, left_out: Mapping[str, list[str]] | None = None
+    ) -> None:
         new = Manifest(
             tasks=[task.id for task in tasks],
             origins=[str(task.origin) for task in tasks if task.origin],
+            left_out=dict(left_out or {}),
             repeats=repeats,
             models={self._model: {"identity": {}}},
             harnesses={self._harness: {"version": _VERSION, "configuration": {}}},

@@ -1,0 +1,1 @@
+"""File tasks out as folders, and the work back as a run. docs/handouts.md describes both."""
