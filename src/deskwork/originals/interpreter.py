@@ -15,6 +15,7 @@ from deskwork.tasks.origins import Origin
 
 _DISTRIBUTIONS = {
     "PIL": "pillow",
+    "cv2": "opencv-python-headless",
     "docx": "python-docx",
     "pptx": "python-pptx",
     "psycopg2": "psycopg2-binary",
