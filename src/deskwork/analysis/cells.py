@@ -14,7 +14,7 @@ from deskwork.runs.results import Result
 _DEFAULT_SEEDS = {0, 1, 2}
 # One pass over many results is several times quicker than a pass for each field.
 _COLUMNS = attrgetter("task", "status", "tokens_in", "tokens_out", "cost_usd", "seconds", "sandbox")
-_WORTH = attrgetter("minutes", "price_usd")
+_WORTH = attrgetter("minutes", "price_usd", "value_basis")
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,8 @@ class Cell:
     seconds_per_episode: float
     hours: Delivered
     price_usd: Delivered
+    value_basis: dict[str, int]
+    """How many of its tasks have their worth on each basis."""
     sandbox: str
     unconfined: bool
     judge: str | None
@@ -74,7 +76,7 @@ def cell_of(entry: Entry) -> Cell:
         *map(_COLUMNS, results), strict=True
     )
     errors = Counter(task for task, status in zip(tasks, statuses, strict=True) if status == "error")
-    minutes, prices = zip(*(_WORTH(tally.attempts[0]) for tally in tallies), strict=True)
+    minutes, prices, bases = zip(*(_WORTH(tally.attempts[0]) for tally in tallies), strict=True)
     rates, scores = [tally.rate for tally in tallies], [tally.score for tally in tallies]
     fair = [
         tally.passes / chances
@@ -110,6 +112,7 @@ def cell_of(entry: Entry) -> Cell:
         seconds_per_episode=fmean(seconds),
         hours=_delivered([each / 60 for each in minutes], rates, scores),
         price_usd=_delivered(prices, rates, scores),
+        value_basis=dict(Counter(bases)),
         sandbox=", ".join(sorted(set(sandboxes))),
         unconfined=entry.unconfined,
         judge=", ".join(sorted({result.judge or "" for result in judged})) or None,

@@ -1,5 +1,6 @@
 """All that a report says of some runs, and the reasons not to rank them."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -24,6 +25,8 @@ class Report:
     """While there are any, the cells are not a ranking."""
     remarks: list[str]
     """What the figures leave out."""
+    value_basis: str
+    """A sentence on where the minutes and prices come from."""
     matrix: Matrix | None
     language_gaps: dict[str, list[Difference]]
     slices: dict[str, Slices]
@@ -36,6 +39,7 @@ def report_on(entries: Sequence[Entry], by: Sequence[str] = ()) -> Report:
         cells=cells,
         warnings=warnings_about(entries),
         remarks=list(_remarks(entries, cells)),
+        value_basis=_value_basis(entries),
         matrix=matrix_of(rates) if len({harness for _, harness, _ in rates}) > 1 else None,
         language_gaps=language_gaps([entry for entry in entries if entry.model]),
         slices={dimension: slices_by(dimension, entries) for dimension in by},
@@ -54,6 +58,13 @@ def _remarks(entries: Sequence[Entry], cells: Sequence[Cell]) -> Iterator[str]:
         yield f"Episodes that were not judged: {missing}. Run the same command again to retry them."
     if len({cell.judge for cell in cells if cell.judge}) > 1:
         yield "These rows had different judges, so their hybrid scores cannot be compared."
+
+
+def _value_basis(entries: Sequence[Entry]) -> str:
+    tasks = {(task, tally.attempts[0].value_basis) for e in entries for task, tally in e.tasks.items()}
+    counts = sorted(Counter(basis for _, basis in tasks).items())
+    parts = [f"{basis} for {count:,} {'task' if count == 1 else 'tasks'}" for basis, count in counts]
+    return f"Basis of a person's hours and price: {'; '.join(parts) or 'none'}."
 
 
 def warnings_about(entries: Sequence[Entry]) -> list[str]:

@@ -15,7 +15,7 @@ from deskwork.cli.tables import Row, print_fitted, print_remark
 from deskwork.config.errors import UsageError
 from deskwork.report.figures import gap, points, span
 from deskwork.report.spreadsheet import write_csv
-from deskwork.runs.results import Results, load
+from deskwork.runs.results import ELSEWHERE, Results, load
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -30,6 +30,9 @@ def configure(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--why", action="store_true", help="count the causes of failure")
     parser.add_argument("--csv", type=Path, metavar="FILE", help="write the leaderboard and slices as CSV")
+    parser.add_argument(
+        "--values", type=Path, metavar="FILE", help="a CSV file or workbook of real timings and prices"
+    )
     site = parser.add_argument_group("the site")
     site.add_argument("--html", type=Path, metavar="DIR", help="write a static site")
     site.add_argument("--scores-only", action="store_true", help="leave out every task and episode")
@@ -41,7 +44,8 @@ def main(arguments: Namespace) -> int:
         raise UsageError("--scores-only is a form of the site. Add --html DIR.")
     read = load if arguments.html or arguments.why else load_scores
     with collector_paused():
-        entries = entries_in([read(run) for run in {run.resolve(): run for run in arguments.runs}.values()])
+        runs = [read(run) for run in {run.resolve(): run for run in arguments.runs}.values()]
+        entries = entries_in(_revalued(runs, arguments.values) if arguments.values else runs)
         report = report_on(entries, arguments.by)
     if arguments.csv:
         write_csv(report, arguments.csv)
@@ -57,6 +61,15 @@ def main(arguments: Namespace) -> int:
     if arguments.html:
         note(f"\nThe site: {page.resolve().as_uri()}")
     return 0
+
+
+def _revalued(runs: Sequence[Results], path: Path) -> list[Results]:
+    from deskwork.analysis.worth import revalued
+
+    measured, notes = revalued(runs, path)
+    for text in notes:
+        note(text)
+    return measured
 
 
 def print_report(runs: Sequence[Results]) -> None:
@@ -83,10 +96,13 @@ def _print(report: Report, causes: Mapping[str, Counter[Cause]]) -> None:
     errors = any(cell.errors for cell in cells)
     print_fitted(list(names.values()), [_headline(cell, errors) for cell in cells])
     section("Over repeats", {cell.name: _steadiness(cell) for cell in cells if len(cell.pass_at_k) > 1})
-    section("Cost", {cell.name: _cost(cell) for cell in cells if cell.model})
+    watched = [cell for cell in cells if cell.model and cell.sandbox != ELSEWHERE]
+    section("Cost", {cell.name: _cost(cell) for cell in watched})
     section("Judged", {cell.name: _judged(cell) for cell in cells if cell.judge})
-    valued = [cell for cell in cells if cell.model and cell.hours.total]
+    valued = [cell for cell in cells if cell.model and (cell.hours.total or cell.price_usd.total)]
     section("Value delivered: passed (by score)", {cell.name: _value(cell) for cell in valued})
+    if valued:
+        print_remark(report.value_basis)
     if report.matrix:
         _print_matrix(report.matrix)
     section(
