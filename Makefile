@@ -12,7 +12,7 @@ codex_package := @openai/codex@0.177.3
 opencode_package := opencode-ai@1.19.5
 NPM := PATH="$(CURDIR)/.harnesses/node/bin:$$PATH" npm --no-audit --no-fund --no-update-notifier
 
-.PHONY: demo test lint audit audit-full harnesses bench pins lock
+.PHONY: demo test lint audit audit-quick harnesses bench pins lock
 
 demo: $(VENV)/.product
 	$(BIN)/deskwork demo
@@ -30,16 +30,16 @@ lint: $(VENV)/.tools
 audit: $(VENV)/.product
 	$(BIN)/deskwork audit --lang all
 
-# Every scenario on one seed, with every attempt.
-audit-full: $(VENV)/.product
-	$(BIN)/deskwork audit --seeds 1 --full
+# Every scenario once, as CI does.
+audit-quick: $(VENV)/.product
+	$(BIN)/deskwork audit --seeds 0
 
 # Installs the outside harnesses into .harnesses, and has each replay the reference inside the sandbox.
 harnesses: $(VENV)/.tools $(HARNESSES:%=.harnesses/%/.installed)
 	HARNESSES="$(HARNESSES)" $(BIN)/pytest --quiet tests/harnesses/outside/real_harnesses.py
 
 bench: $(VENV)/.tools
-	for name in engine documents server report; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in engine errands documents server report; do $(BIN)/python -m benchmarks.$$name || exit; done
 
 # After a deliberate change to a task, a tool or the world.
 pins: $(VENV)/.tools

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import multiprocessing
+import os
 import statistics
 import subprocess
 import sys
@@ -18,6 +19,7 @@ import deskwork
 from deskwork.apps import APPS, base_world
 from deskwork.config.settings import load_settings
 from deskwork.harnesses.tools import ToolLoop
+from deskwork.language.codes import LANGS
 from deskwork.models.client import Model
 from deskwork.models.spec import resolve_model
 from deskwork.runs.folder import RunFolder
@@ -57,6 +59,21 @@ def fork():
     return median_ms(fork_and_read, 500)
 
 
+def build_seconds():
+    """The slowest language, in a new process with an empty cache."""
+
+    def build(lang):
+        with tempfile.TemporaryDirectory() as cache:
+            code = f"from deskwork.apps import base_world; base_world({lang!r})"
+            started = time.perf_counter()
+            subprocess.run(
+                [sys.executable, "-c", code], env=os.environ | {"DESKWORK_CACHE": cache}, check=True
+            )
+            return time.perf_counter() - started
+
+    return max(map(build, LANGS))
+
+
 def open_episode():
     (task,) = deskwork.list_tasks(TASK)
     return median_ms(lambda: deskwork.Episode(task).close(), 500)
@@ -75,7 +92,7 @@ def live_episode_mb():
         episode = deskwork.Episode(task)
         found = episode.call("mail_search", query="dinner")["items"][0]
         episode.call("mail_reply", mail_id=found["id"], body="Thank you.")
-        episode.call("pay_list_payments")
+        episode.call("contacts_search")
         return episode
 
     used().close()
@@ -149,6 +166,7 @@ def help_seconds():
 
 def main():
     for what, measure, unit, target in [
+        ("build a base world", build_seconds, "s", 15),
         ("fork the world", fork, "ms", 3),
         ("open and close an episode", open_episode, "ms", 10),
         ("list 20 mails", list_call, "ms", 0.45),

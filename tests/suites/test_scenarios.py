@@ -1,8 +1,11 @@
 """What every built-in scenario must live up to."""
 
+from collections import Counter
+
 import pytest
 
 import deskwork
+from deskwork.apps.profile import PERSONAL_APPS
 from deskwork.audit.trial import audit_task
 from deskwork.language.codes import LANGS
 from deskwork.tasks.catalogue import sources
@@ -23,19 +26,16 @@ def test_the_reference_passes_in_the_sandbox_and_idling_scores_nothing(source, s
 
 
 @every_scenario
-def test_the_default_seeds_take_several_branches_and_each_is_one_problem_in_all_languages(source):
+def test_the_default_tasks_take_several_branches_are_alike_in_all_languages_and_are_as_pinned(source):
     def problem(task):
-        setting = task.plan.setting
-        cast = [setting.everyone.index(person) for person in setting.cast]
+        # A name differs between languages, and these do not.
+        cast = [(person.female, person.birthday, person.department) for person in task.plan.setting.cast]
         return task.plan.script.branch, tuple(cast), tuple((r.kind, r.weight) for r in task.plan.rubric.rules)
 
     problems = [{problem(SeededTask(source, seed, lang)) for lang in LANGS} for seed in range(3)]
     assert [len(alike) for alike in problems] == [1, 1, 1]
     assert len({alike.pop()[0] for alike in problems}) >= 2
 
-
-@every_scenario
-def test_no_task_changed_by_accident(source):
     pinned = [
         line for line in PINS.read_text().splitlines() if line.startswith(f"{source.suite}/{source.name}/")
     ]
@@ -53,3 +53,16 @@ def test_the_audit_finds_no_fault_in_smoke(task):
 def test_it_shows_no_more_tools_than_every_provider_takes(source):
     shown = len(SeededTask(source, 0, "en").tools)
     assert shown <= 128 and (source.suite != "workflows" or shown >= 112)
+
+
+def test_the_errands_cover_their_ground():
+    cards = [source.card for source in sources() if source.suite == "errands"]
+
+    def apps(*splits):
+        return Counter(a for c in cards if c.split in splits for a in {n.partition(":")[0] for n in c.apps})
+
+    everywhere = apps("train", "dev", "test", "challenge")
+    assert len(cards) >= 60 and all(everywhere[app] >= 6 for app in (*PERSONAL_APPS, "profile"))
+    assert len(apps("challenge").keys() - apps("train").keys()) >= 2
+    assert sum(card.labels.modality == "image" for card in cards) >= 5
+    assert sum(card.labels.output == "answer" for card in cards) >= 11
