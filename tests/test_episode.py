@@ -7,7 +7,7 @@ import pytest
 
 import deskwork
 from deskwork.apps import APPS
-from deskwork.tasks.simulation import ToolCrash
+from deskwork.tasks.workplace import ToolCrash
 from tests.solving import solve
 
 TASK = "errands/settle-dinner/0/en"

@@ -13,7 +13,8 @@ from deskwork.audit.subject import Subject
 from deskwork.audit.written import written_values
 from deskwork.config.errors import ToolError
 from deskwork.grading.outcome import Outcome
-from deskwork.tasks.simulation import RUN_CODE, Simulation
+from deskwork.tasks.simulation import Simulation
+from deskwork.tasks.workplace import RUN_CODE
 from deskwork.world import Change
 from deskwork.world.workspace import Workspace
 

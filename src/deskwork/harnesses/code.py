@@ -11,7 +11,7 @@ from deskwork.harnesses.tools import Toolbox, ToolLoop
 from deskwork.models.messages import Message, ToolCall
 from deskwork.tasks.desk import MAX_RESULT_CHARACTERS, Desk
 from deskwork.tasks.protocols import ToolSpec
-from deskwork.tasks.simulation import RUN_CODE
+from deskwork.tasks.workplace import RUN_CODE
 from deskwork.world import Line, Tool
 
 

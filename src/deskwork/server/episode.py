@@ -19,7 +19,7 @@ from deskwork.grading.verdict import Verdict
 from deskwork.models.messages import Message, Reply, ToolCall, Usage
 from deskwork.tasks.desk import Desk
 from deskwork.tasks.protocols import Confinement, Follower, Task, UserMessage, located
-from deskwork.tasks.simulation import MAX_CALLS
+from deskwork.tasks.workplace import MAX_CALLS
 from deskwork.world import Result
 from deskwork.world.workspace import Workspace
 

@@ -13,11 +13,9 @@ from deskwork.tasks.faults import Fault, drawn_fault
 from deskwork.tasks.folders import files_in, fill, remove_tree
 from deskwork.tasks.plan import Plan
 from deskwork.tasks.protocols import Confinement, UserMessage
-from deskwork.tasks.workplace import MAX_CALLS, RUN_CODE, Machine, ToolCrash, Workplace, crash_as_refusal
+from deskwork.tasks.workplace import Machine, Workplace, crash_as_refusal
 from deskwork.world import Result, Tool
 from deskwork.world.world import State, World
-
-__all__ = ["MAX_CALLS", "RUN_CODE", "Simulation", "ToolCrash"]
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from deskwork.server.episode import MAX_TRAFFIC_BYTES
 from deskwork.server.gateway.dialects.request import Asked, OfferedTool
 from deskwork.tasks.desk import Desk
 from deskwork.tasks.limits import LimitReached
-from deskwork.tasks.simulation import MAX_CALLS
+from deskwork.tasks.workplace import MAX_CALLS
 
 
 class Ledger:
