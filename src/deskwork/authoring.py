@@ -58,6 +58,7 @@ from deskwork.tasks.shopping import any_order_of, ordered, save_address, shipped
 from deskwork.tasks.solver import Solver, minor
 from deskwork.tasks.stage import Stage
 from deskwork.tasks.subscriptions import Subscriptions
+from deskwork.tasks.templates import Template
 from deskwork.tasks.uploads import new_version, uploaded
 from deskwork.world import (
     Amount,
@@ -84,8 +85,8 @@ __all__ = [
     "Agent", "Amount", "App", "AuthoringError", "Check", "Context", "Day", "Deliverable", "Desk", "Draws",
     "Email", "Finding", "Harness", "Id", "Line", "Listing", "Message", "Moment", "Money", "Page",
     "PageNumber", "PageSize", "Person", "Picture", "Receipt", "Result", "Row", "Rubric", "Rule", "Scenario",
-    "Solver", "Stage", "Subscriptions", "Supplies", "Table", "Text", "ToolCall", "ToolError", "Turns",
-    "added", "after_turn", "all_of", "answer", "answering", "any_added", "any_of", "any_order_of",
+    "Solver", "Stage", "Subscriptions", "Supplies", "Table", "Template", "Text", "ToolCall", "ToolError",
+    "Turns", "added", "after_turn", "all_of", "answer", "answering", "any_added", "any_of", "any_order_of",
     "anything_sent", "build", "calendar", "called", "changed", "chat", "cheapest", "contacts", "containing",
     "corrected", "crm", "drive", "evidence", "forbid", "forms", "gate", "helpdesk", "hr", "in_order",
     "including", "lms", "mail", "mailed", "market", "may", "meets", "mentioning", "minor", "money", "music",

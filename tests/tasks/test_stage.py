@@ -116,3 +116,14 @@ def test_old_planted_mail_does_not_stand_out_as_unread():
     with deskwork.Episode("errands/settle-dinner/0/en") as episode:
         found = [episode.call("mail_search", until="2026-06-05", unread=u)["total"] for u in (True, False)]
     assert found[0] == 0 < found[1]
+
+
+def test_a_newcomer_is_an_employee_with_a_name_of_their_own():
+    hired = []
+
+    def prepare(stage):
+        stage.ask(sport="squash", since=stage.today)
+        hired.extend(stage.cast.newcomer("legal", stage.day(5), 100_000, grade=3) for _ in range(8))
+        assert set(hired) < set(people.employees(stage.acting(), "legal"))
+
+    assert task_with(prepare).plan and len({person.given for person in hired}) == 8

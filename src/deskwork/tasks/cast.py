@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from datetime import date, datetime, time, timedelta
 from itertools import permutations
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from deskwork.apps import people
+from deskwork.apps import hr, people
 from deskwork.apps.people import Person, Tie
 from deskwork.config.errors import AuthoringError
 from deskwork.language.names import Named
@@ -101,6 +102,16 @@ class Cast:
             email = posing_as.email.replace("@", f"{self._draws.integer(11, 99)}@")
         names = {"name": named.name, "given": named.given, "family": named.family, "female": named.female}
         self._enter(email, **names, phone=someone.phone)
+        return self.include(email)
+
+    def newcomer(self, department: str, hired_on: date, salary: int, grade: int = 2, **terms: Any) -> Person:
+        """An employee who is new to the world, taken on two weeks ahead. `terms` are those of `hr.hire`."""
+        new = self._distinct(people.strangers(self._ctx, 2 * len(self.members) + 5, self._draws))[0]
+        signed = datetime.combine(min(hired_on, self._ctx.today) - timedelta(14), time(11))
+        ctx = self._ctx.as_user(self._heads["hr"]).at(signed)
+        email = f"{new.email.partition('@')[0]}@{people.company_domain(ctx)}"
+        post = people.employees(ctx, department)[1].title, department, hired_on, salary, grade
+        hr.hire(ctx, email, new.given, new.family, "female" if new.female else "male", *post, **terms)
         return self.include(email)
 
     def firm(self, name: str, email: str) -> Person:

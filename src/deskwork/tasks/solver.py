@@ -113,6 +113,12 @@ class Solver:
         pages = (self.call("wiki_get_page", page_id=page["id"])["body"] for page in found)
         return self.must_read(f"{key}.body", *pages)
 
+    def comments(self, key: str) -> list[str]:
+        """The comments on that page, oldest first."""
+        title = self.words(f"{key}.title")
+        page = next(self.every("wiki_search", query=f'"{title}"'))
+        return [comment["text"] for comment in self.every("wiki_list_comments", page_id=page["id"])]
+
     def run(self, function: Callable[..., object], /, **arguments: object) -> str:
         """Send a function's source to `python_run`, and get what it printed. It must do its own imports."""
         source = textwrap.dedent(inspect.getsource(function))
