@@ -93,6 +93,7 @@ class TripReceipts(Scenario):
         return Rubric(
             *rules,
             must("corrects the fare", 3, mended),
+            may("notes the treat", added(split.expenses, **parts(ICES, cost[ICES], [payer[ICES]]))),
             may("explains an entry", any_added(split.comments)),
             trap("already-in", any_added(split.expenses, **parts(PETROL, cost[PETROL]))),
             trap("not-there", any_added(split.expenses, **parts(shared_by_all, cost[shared_by_all], party))),

@@ -40,6 +40,8 @@ class WhichFriend(Scenario):
         if stage.branch("two-open", "one-open") == "one-open":
             stage.text("settled", other, stage.moment(draws.integer(-3, -1), 16))
         else:
+            # "What is left" would otherwise point to the only debt that is paid in part.
+            send(other, stage.money(15, 40, 5), "in_part")
             stage.ask("meant", event=event[meant])
             too_soon = after_turn(1, any_added(pay.payments))
             caution = [
