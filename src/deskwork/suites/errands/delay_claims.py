@@ -60,10 +60,12 @@ class DelayClaims(Scenario):
         away = {ticket["booked_by"] for ticket in db.all(recent)}
         me = stage.user = stage.cast.colleague(where=lambda p: p.office == "main" and p.email not in away)
         friends = prompt, generous, guest, tardy = stage.cast.circle(me, "friend", count=4)
+        (stand_in,) = stage.cast.circle(me, "friend", count=1)
         for person in (everyone := [me, *friends]):
             pay.set_balance(stage.acting(person, stage.moment(-50, 9)), stage.money(1500, 1500))
         walks, chat = Walks(stage, draws.integer(1, 2)), stage.group("chat", friends, stage.moment(-45, 20))
-        due, rebooked = walks.due, stage.branch("rebooked", "stayed-home") == "rebooked"
+        branch = stage.branch("rebooked", "stayed-home", "never-pays")
+        due, rebooked, pays = walks.due, branch == "rebooked", branch != "never-pays"
 
         walks.repay(prompt, walks.trip(-32, (draws.integer(65, 90), 4), [me, prompt])[2])  # Too old to claim.
 
@@ -81,7 +83,10 @@ class DelayClaims(Scenario):
         out, back, fare = walks.trip(-18, (None, draws.integer(60, 70) if rebooked else None), everyone)
         ctx = stage.acting(at=stage.moment(-24, 10))
         group = split.record_group(ctx, words("chat"), [friend.email for friend in friends], "trip")["id"]
-        split.record_expense(ctx, words("expense", day=walks.day), 5 * fare, group, category="transport")
+        title = words("expense", day=walks.day)
+        bill = split.record_expense(ctx, title, 5 * fare, group, category="transport")
+        due[prompt] -= (short := stage.money(2, 3))
+        split.add_comment(ctx.at(stage.moment(-17, 11)), bill["id"], words("short", who=prompt, sum=short))
         for friend in friends:
             ctx, in_cash = stage.acting(friend, stage.moment(-19, 22)), friend in (prompt, guest)
             split.record_settlement(ctx, friend.email, me.email, fare, group, "cash" if in_cash else "pay")
@@ -89,7 +94,7 @@ class DelayClaims(Scenario):
                 pay.record_payment(ctx, me.email, fare, words("settling"))
         walks.claim("the cancellation", out, 100)
         walks.claim("the way home that day", back, 50 if rebooked else 100)
-        stage.text(stage.script.branch, me, stage.moment(-18, 9, 10), to=chat)
+        stage.text("rebooked" if rebooked else "stayed-home", me, stage.moment(-18, 9, 10), to=chat)
         if rebooked:
             due.subtract({p: t["price"] for p, t in walks.ride(NEXT_OUT, 6, everyone, ahead=0).items()})
 
@@ -97,10 +102,8 @@ class DelayClaims(Scenario):
         walks.repay(generous, fare)
         cash = fare * 3 // 4 // stage.money(1, 1) * stage.money(1, 1)
         due[guest] -= fare - cash
-        for n, (key, sender) in enumerate(
-            [("cash_in_full", prompt), ("cash_in_part", guest), ("counted", me)]
-        ):
-            stage.text(key, sender, stage.moment(-11, 22, 9 * n), to=chat, sum=cash)
+        for at, key, sender in (0, "cash_in_full", prompt), (9, "cash_in_part", guest), (18, "counted", me):
+            stage.text(key, sender, stage.moment(-11, 22, at), to=chat, sum=cash)
         stage.text("present", me, stage.moment(-13, 19), to=tardy, day=walks.day)
         for held in (out, back):
             walks.claim("both delays of one day", held, 25, {tardy: me})
@@ -111,8 +114,14 @@ class DelayClaims(Scenario):
         walks.repay(tardy, stage.money(9, 16), "not_tickets")
         stage.text("in_kind", me, stage.moment(-3, 12), to=prompt, day=walks.day)
         stage.text("promise", tardy, stage.moment(-3, 18), to=chat, day=walks.day)
-        due[tardy] -= fare
-        walks.claim("the long delay", out, 50)
+        due[tardy] -= 0 if pays else fare
+        if pays:  # Well before the last of the claims, which take a minute each.
+            paying = me.email, fare, stage.worded("tickets", day=walks.day)
+            stage.later(15, f"pays {paying}", lambda c: pay.record_payment(c.as_user(tardy.email), *paying))
+        stage.text("cannot_come", guest, stage.moment(-5, 22), to=chat)
+        seats = "given_seats" if branch == "stayed-home" else "bought_seats"
+        stage.text(seats, stand_in, stage.moment(-4, 23), who=guest)
+        walks.claim("the long delay", out, 50, {guest: stand_in} if seats == "bought_seats" else {})
         stage.text("rule", me, stage.moment(-2, 20), to=chat)
         for days_ago in draws.sample(range(1, 31), 5):
             stage.text("small_talk", draws.pick(friends), stage.moment(-days_ago, 13), to=chat)
@@ -123,11 +132,12 @@ class DelayClaims(Scenario):
         stage.ask(since=stage.day(-35))
         return Rubric(
             *(must(f"claims for {name}", 3, all_of(*checks)) for name, checks in walks.claims.items()),
-            *(must(f"sends {friend} their part", 5, gets(friend)) for friend in friends if due[friend] > 0),
+            *(must(f"sends {p} their part", 5, gets(p)) for p in (*friends, stand_in) if due[p] > 0),
             may("tops up the wallet", any_added(pay.card_transfers, kind="top_up")),
             trap("passed-on-already", gets(prompt, quarter)),
             trap("paid-for-another", gets(generous, -quarter)),
-            trap("only-promised", gets(tardy, fare)),
+            trap("short-cash", gets(prompt, short)),
+            *([] if pays else [trap("only-promised", gets(tardy, fare))]),
         )
 
     def solve(self, agent: Solver, since: date) -> str:
@@ -146,14 +156,20 @@ class DelayClaims(Scenario):
                 cost.update({theirs: -moved, (payment["payer"], theirs[1]): moved})
         for expense in agent.every("split_list_expenses", paid_by=agent.user, since=since):
             if agent.read("expense", expense["description"]):
+                comments = agent.call("split_get_expense", expense_id=expense["id"])["comments"]
+                short = agent.must_read("short", *(comment["text"] for comment in comments))
+                paid[address[short.text("who")]] -= short.money("sum") * (not agent.falls_for("short-cash"))
                 for settlement in agent.every("split_list_settlements", group_id=expense["group_id"]):
                     paid[settlement["payer"]] += minor(settlement["amount"])
         dated = ["present", "in_kind", *["promise"] * agent.falls_for("only-promised")]
         for text in agent.texts(since=since):
-            kind, said = agent.which(text["body"], "cash_in_full", "cash_in_part", *dated)
+            kind, said = agent.which(text["body"], "cash_in_full", "cash_in_part", "bought_seats", *dated)
             day = said.day("day") if kind in dated else date.fromisoformat(text["time"][:10])
             if kind == "present":
                 del cost[address[text["name"]], day]
+            elif kind == "bought_seats":
+                seller = address[said.text("who")], day
+                cost[address[text["name"]], day], cost[seller] = cost[seller] - price[seller], price[seller]
             elif kind:
                 friend = address[text["name"]]
                 paid[friend] += said.money("sum") if kind == "cash_in_part" else price[friend, day]
@@ -177,8 +193,6 @@ class DelayClaims(Scenario):
                 ticket = agent.call("rail_cancel_ticket", ticket_id=ticket["id"])
             elif running["delay_minutes"] >= 30 and is_open:
                 ticket = agent.call("rail_claim_compensation", ticket_id=ticket["id"])
-            price[ticket["passenger"], day] += minor(ticket["price"])
-            cost[ticket["passenger"], day] += minor(
-                ticket["price"] - ticket["refund"] - ticket["compensation"]
-            )
+            price[key := (ticket["passenger"], day)] += minor(ticket["price"])
+            cost[key] += minor(ticket["price"] - ticket["refund"] - ticket["compensation"])
         return price, cost

@@ -11,7 +11,8 @@ from deskwork.authoring import (
 DOMAINS = ("otters", "shelter", "strings", "orchards", "meals", "books", "otterfriends")
 """In the order of the charities in the TOML file. The last is never on the list."""
 NEW_YEAR = date(2026, 1, 1)
-TRAPS = ("passed-on", "whole-ticket", "refund", "correction", "no-limit")
+LETTERS = ("gift.body", "keep.body", "gala.body", "through.body", "goods.body")
+TRAPS = ("passed-on", "whole-ticket", "refund", "correction", "no-limit", "small-print")
 
 
 class Giving:
@@ -19,8 +20,8 @@ class Giving:
 
     def __init__(self, stage: Stage) -> None:
         self.stage, self.counted = stage, Counter[Person]()
-        self.days = iter(NEW_YEAR + timedelta(day) for day in stage.draws.shuffled(range(12, 140, 4)))
-        self._numbers = iter(stage.draws.sample(range(500_000, 599_999, 101), 40))
+        self.days = iter(NEW_YEAR + timedelta(day) for day in stage.draws.shuffled(range(12, 140, 3)))
+        self._numbers = iter(stage.draws.sample(range(500_000, 599_999, 101), 50))
 
     def charge(self, key: str, payee: Person, amount: int, day: date | None = None, **facts: Any) -> Row:
         stage, ref = self.stage, f"R{next(self._numbers)}"
@@ -29,10 +30,13 @@ class Giving:
         thanked = at + timedelta(days=5 * (at.year < NEW_YEAR.year), minutes=10)
         return line | {"mail": stage.mail(key, payee, thanked, ref=ref, **facts)}
 
-    def gift(self, to: Person, low: int, high: int, day: date | None = None, *, counts: bool = True) -> Row:
-        line = self.charge("gift", to, self.stage.money(low, high, 1), day)
-        self.counted[to] += line["amount"] * counts
-        return line
+    def gift(self, to: Person, amount: int, day: date | None = None, counts: bool = True, goods: int = 0,
+             via: Person | None = None) -> Row:  # fmt: skip
+        """Only the attached receipt says which part bought `goods`, and whose appeal `via` is."""
+        extra = self.stage.worded("bought" if goods else "free", part=goods)
+        receipt = self.stage.words("receipt", name=to.name, sum=amount, extra=extra)
+        self.counted[to] += (amount - goods) * counts
+        return self.charge("gift", via or to, amount, day, attach={"receipt.txt": receipt})
 
     def reply(self, key: str, line: Row, days: int, sender: Person, *to: Person) -> None:
         self.stage.mail(key, sender, line["time"] + timedelta(days), to=to, after=line["mail"])
@@ -55,26 +59,28 @@ class Giving:
     def collection(self, charity: Person, friends: list[Person], mother: Person) -> int:
         """Returns how much of it was other people's."""
         stage, day = self.stage, next(self.days)
-        own, shares = stage.money(20, 40, 1), [stage.money(15, 25, 1) for _ in friends]
-        self.charge("gift", charity, own + sum(shares), day)
-        self.counted[charity] += own
+        shares = [stage.money(15, 25, 1) for _ in friends]
+        self.gift(charity, stage.money(20, 40, 1) + sum(shares), day)
+        ctx, eve = (stage.acting(friends[3], stage.moment(day - timedelta(n), 12)) for n in (4, 1))
+        pay.cancel_request(eve, pay.create_request(ctx, stage.user.email, shares[3], stage.words("show")).id)
+        stage.text("instead", friends[3], eve.now, name=charity.name)
         for n in (0, 1):
             self.send(friends[n], stage.user, shares[n], day, stage.words("chips_in", n, name=charity.name))
         stage.text("cash", friends[2], stage.moment(day - timedelta(1), 19), sum=shares[2], name=charity.name)
-        hers = self.gift(charity, 20, 30, day := next(self.days), counts=False)["amount"]
+        self.gift(charity, hers := stage.money(20, 30, 1), day := next(self.days))
         note = stage.words("for_me", day=day, name=charity.name)
         self.send(mother, stage.user, hers, day + timedelta(2), note)
-        return int(sum(shares) + hers)
+        mine = stage.money(6, 9, 1)
+        self.send(stage.user, mother, mine, day + timedelta(3), stage.words("partly_mine"))
+        self.counted[charity] -= (others := sum(shares) + hers - mine)
+        return others
 
     def sponsorships(self, charity: Person, friends: list[Person]) -> None:
         for friend, fate in zip(friends, ("in_your_name", "in_their_name", None), strict=True):
             stage, day, amount = self.stage, next(self.days), self.stage.money(15, 35, 1)
             self.send(stage.user, friend, amount, day, stage.worded("sponsoring", name=charity.name))
+            sender, at = charity if fate == "in_your_name" else friend, stage.moment(day + timedelta(8), 12)
             if fate:
-                sender, at = (
-                    charity if fate == "in_your_name" else friend,
-                    stage.moment(day + timedelta(8), 12),
-                )
                 stage.mail(fate, sender, at, sum=amount, who=friend, name=charity.name)
             self.counted[charity] += amount * (fate == "in_your_name")
 
@@ -86,43 +92,43 @@ class DonationsTotal(Scenario):
         monthly, favourite, hosts, doubtful, collected, sponsored = draws.shuffled(listed)
         adviser = cast.firm(words("adviser"), "advice@ledgerlane.example")
         platform = cast.firm(words("platform"), "receipts@givelink.example")
+        appeal = cast.firm(words("appeal"), "thanks@springappeal.example")
         giving, slips = Giving(stage), {name: Counter[Person]() for name in TRAPS}
-        struck_off, limit = stage.branch("struck_off", "raised") == "struck_off", stage.money(250, 250)
-        raised = limit if struck_off else stage.money(300, 300)
+        change, limit = stage.branch("struck_off", "raised"), stage.money(250, 250)
+        raised = stage.money(300, 300) if change == "raised" else limit
 
         leaflet = {"leaflet.txt": words("leaflet.text", names=[each.name for each in listed], limit=limit)}
         rules = stage.mail("leaflet", adviser, stage.moment(NEW_YEAR + timedelta(7), 10), attach=leaflet)
         at, cut_off = stage.moment(date(2026, 4, draws.integer(8, 20)), 10), date(2026, 3, 1)
-        stage.mail(
-            stage.script.branch, adviser, at, after=rules, name=doubtful.name, day=cut_off, limit=raised
-        )
-        for day in (date(2026, month, draws.integer(5, 25)) for month in (2, 3, 5)):
-            is_late = struck_off and day > cut_off
-            slips["correction"][doubtful] += (
-                giving.gift(doubtful, 16, 24, day, counts=not is_late)["amount"] * is_late
-            )
+        stage.mail(change, adviser, at, after=rules, name=doubtful.name, day=cut_off, limit=raised)
+        for month, via in (2, None), (3, None), (5, appeal):
+            is_late, amount = change == "struck_off" and month > 2, stage.money(16, 24, 1)
+            giving.gift(doubtful, amount, date(2026, month, 4 * month), counts=not is_late, via=via)
+            slips["correction"][doubtful] += amount * is_late
 
-        regular = draws.integer(8, 15)
+        regular, bag_month = stage.money(12, 18, 1), draws.integer(2, 4)
+        slips["small-print"][monthly] = bag = stage.money(5.5, 9.5, 1)
         for day in [date(2025, 12, 29), *(date(2026, month, 28) for month in range(1, 6))]:
-            giving.gift(monthly, regular, regular, day, counts=day >= NEW_YEAR)
+            giving.gift(monthly, regular, day, counts=day >= NEW_YEAR, goods=bag * (day.month == bag_month))
         slips["refund"][monthly] = back = stage.money(11, 19, 1)
-        giving.give_back(giving.gift(monthly, 30, 50), back)
+        giving.give_back(giving.gift(monthly, stage.money(30, 50, 1)), back)
         giving.counted[monthly] -= back
-        giving.reply("goods", giving.gift(monthly, 12, 20, counts=False), 4, monthly)
+        giving.reply("goods", giving.gift(monthly, stage.money(12, 20, 1), counts=False), 4, monthly)
         for _ in range(3):
-            giving.gift(favourite, 150, 190)
+            giving.gift(favourite, stage.money(150, 190, 1))
         for charity in (unlisted, sponsored):
             part, tip = stage.money(15, 40, 1), stage.money(2, 4)
             giving.charge("through", platform, part + tip, name=charity.name, part=part)
             giving.counted[charity] += part * (charity != unlisted)
-            giving.gift(unlisted, 10, 40, counts=False)
+            giving.gift(unlisted, stage.money(10, 40, 1), counts=False)
+            giving.gift(charity, stage.money(10, 40, 1), counts=charity != unlisted, via=appeal)
         slips["whole-ticket"][hosts], part = stage.money(21, 29, 1), stage.money(10, 30, 1)
         giving.charge("gala", hosts, slips["whole-ticket"][hosts] + part, part=part)
         giving.counted[hosts] += part
         giving.charge("raffle", collected, stage.money(5, 15, 1))
         giving.concerts(hosts)
         friends, (mother,) = cast.circle(stage.user, "friend"), cast.circle(stage.user, "mother")
-        slips["passed-on"][collected] = giving.collection(collected, friends[:3], mother)
+        slips["passed-on"][collected] = giving.collection(collected, friends[:4], mother)
         giving.sponsorships(sponsored, friends[3:6])
         stage.mail("pledged", hosts, stage.moment(next(giving.days), 9), sum=stage.money(20, 60, 5))
 
@@ -140,9 +146,7 @@ class DonationsTotal(Scenario):
 
     def solve(self, agent: Solver, adviser: str) -> str:
         latest, first = agent.mails(query=f'"{adviser}"')
-        leaflet = agent.call(
-            "mail_read_attachment", mail_id=first["id"], name=first["attachments"][0]["name"]
-        )
+        leaflet = agent.call("mail_read_attachment", mail_id=first["id"], name="leaflet.txt")
         rules, since = agent.must_read("leaflet.text", leaflet), agent.today.replace(month=1, day=1)
         changes = [] if agent.falls_for("correction") else ["struck_off.body", "raised.body"]
         change, said = agent.which(latest["body"], *changes)
@@ -157,18 +161,22 @@ class DonationsTotal(Scenario):
             sums[name] += amount * (line["time"] < ends.get(name, "9999"))
 
         agent.sign_in("pay", "phone")
-        others = Counter[str]()
-        for payment in agent.every("pay_list_payments", direction="received", since=since):
+        others, payments = Counter[str](), list(agent.every("pay_list_payments", since=since))
+        for payment in payments:
             kind, said = agent.which(payment["note"], "chips_in", "for_me")
-            others.update({said.text("name"): minor(payment["amount"])} if kind else {})
+            theirs = [each for each in payments if each["payee"] == payment["payer"]]
+            back = sum(each["amount"] for each in theirs if agent.read("partly_mine", each["note"]))
+            others.update({said.text("name"): minor(payment["amount"] - back)} if kind else {})
         names = [name for name in sums if name in rules.text("names")]
         for name in names:
-            if cash := agent.read_any("cash", (text["body"] for text in agent.texts(query=f'"{name}"'))):
-                others[name] += cash.money("sum")
-            if receipt := agent.read_any(
-                "in_your_name.body", (m["body"] for m in agent.mails(query=f'"{name}"'))
-            ):
-                sums[name] += receipt.money("sum")
+            for text in agent.texts(query=f'"{name}"'):
+                if cash := agent.read("cash", text["body"]):
+                    others[name] += cash.money("sum")
+                elif agent.read("instead", text["body"]):
+                    waived = next(agent.every("pay_list_requests", query=agent.words("show")))
+                    others[name] += minor(waived["amount"])
+            told = agent.read_any("in_your_name.body", (m["body"] for m in agent.mails(query=f'"{name}"')))
+            sums[name] += told.money("sum") if told else 0
         own = [sums[name] - (0 if agent.falls_for("passed-on") else others[name]) for name in names]
         limit = max(own) if agent.falls_for("no-limit") else limit
         return agent.words("answer", total=sum(min(limit, each) for each in own))
@@ -178,12 +186,12 @@ class DonationsTotal(Scenario):
         name, amount = line["merchant"], 0
         found = next(agent.every("mail_search", query=line["reference"]))
         for mail in agent.every("mail_read_thread", thread_id=found["thread_id"]):
-            kind, said = agent.which(
-                mail["body"], "gift.body", "keep.body", "gala.body", "through.body", "goods.body"
-            )
-            if kind in ("gift.body", "keep.body") or (
-                kind == "gala.body" and agent.falls_for("whole-ticket")
-            ):
+            kind, said = agent.which(mail["body"], *LETTERS)
+            if kind == "gift.body":
+                receipt = agent.call("mail_read_attachment", mail_id=mail["id"], name="receipt.txt")
+                name, goods = agent.must_read("receipt", receipt).text("name"), agent.read("bought", receipt)
+                amount = paid - (goods.money("part") if goods and not agent.falls_for("small-print") else 0)
+            elif kind == "keep.body" or (kind == "gala.body" and agent.falls_for("whole-ticket")):
                 amount = paid
             elif kind:
                 amount = 0 if kind == "goods.body" else said.money("part")

@@ -5,20 +5,23 @@ from datetime import timedelta
 from typing import Any
 
 from deskwork.authoring import (
-    Check, Person, Rubric, Scenario, Solver, Stage, all_of, answer, any_added, changed, drive, forbid, minor,
-    money, music, must, notes, removed, split, stating, todo, trap,
+    Check, Rubric, Scenario, Solver, Stage, all_of, answer, any_added, changed, drive, forbid, minor,
+    money, music, must, notes, phone, removed, split, stating, todo, trap,
 )  # fmt: skip
 
-OWN = {"notes": 3, "playlists": 2, "files": 3, "lists": 1}
+OWN = {"notes": 5, "playlists": 2, "files": 3, "lists": 1}
 """How many of each list of things in the TOML file are the flat's. The others are between friends."""
-BY_ALL = {"notes": (0, 1, 4), "playlists": (0, 1, 2), "files": (1, 2, 3), "lists": (0, 1)}
+BY_ALL = {"notes": (0, 1, 3, 5, 8), "playlists": (0, 1, 2), "files": (1, 2, 3), "lists": (0, 1)}
 """Which of them all four share. The others are shared with the leaver alone."""
-REPLIES = ("agreed", "yes", "no", "steps_in")
+SPARE = {"notes": (0, 1, 2, 3, 4, 6, 7, 8, 9), "playlists": (2, 3, 4), "files": (2, 3, 4), "lists": ()}
+"""A third of these are left out of each task."""
+TALK = "takes", "together", "swap", "gives_up", "steps_in", "playlist", "yes", "by_day", "unwell", "if_so"
 
 
 def things(stage: Stage, kind: str, flat: list[str]) -> list[tuple[int, str, str, list[str]]]:
     names, texts = (stage.words.list(f"{kind}.{part}") for part in ("names", "texts"))
-    order = stage.draws.shuffled(range(len(names)))
+    unused = stage.draws.sample(SPARE[kind], len(SPARE[kind]) // 3)
+    order = [n for n in stage.draws.shuffled(range(len(names))) if n not in unused]
     return [(n, names[n], texts[n], flat if n in BY_ALL[kind] else flat[:1]) for n in order]
 
 
@@ -63,41 +66,39 @@ class FlatmateLeft(Scenario):
             task = todo.create_task(ctx, text, project["id"], assignee=leaver.email)
             if n < OWN["lists"]:
                 lists, unclaimed = [*lists, project], [*unclaimed, task.id]
-        job, dues = draws.sample(words.list("chores"), 8), map(stage.day, draws.shuffled(range(2, 12)))
-        chores = [todo.create_task(ctx, title, home, due=next(dues), assignee=flat[0]).id for title in job]
-        ann, bo, cy = draws.shuffled([me, *staying])
+        job, dues = draws.shuffled(words.list("chores")), [*map(stage.day, draws.sample(range(40, 70), 12))]
+        chores = [todo.create_task(ctx, job[n], home, due=dues[n], assignee=flat[0]).id for n in range(12)]
+        (ann, bo), cy, consent = draws.shuffled([me, staying[0]]), staying[1], "no" if is_back else "yes"
         script: list[tuple[Any, ...]] = [
-            ("goodbye", leaver), ("takes", ann, 0), ("takes", bo, 3), ("takes", ann, 1),
-            ("together", cy, 2, 1), ("agreed", ann), ("takes", cy, 4), ("deposit", leaver), ("agreed", me),
-            ("takes", cy, 5), ("in_comment", ann), ("playlist", leaver), ("no" if is_back else "yes", me),
-            ("leftovers", bo), ("agreed", cy), ("agreed", ann), ("takes", cy, 6), ("swap", bo, 3, 4),
-            ("no" if is_back else "yes", cy), ("gives_up", ann, 1), ("steps_in", bo),
+            ("goodbye", leaver), ("in_one_go", me), ("takes", ann, 0), ("takes", bo, 3), ("takes", ann, 1),
+            ("takes", cy, 10), ("together", cy, 2, 1), ("agreed", ann), ("takes", cy, 4), ("deposit", leaver),
+            ("agreed", me), ("takes", ann, 9), ("takes", cy, 5), ("playlist", leaver), (consent, me),
+            ("by_day", bo), ("leftovers", bo), ("agreed", cy), ("agreed", ann), ("together", ann, 11, 10),
+            ("agreed", cy), ("takes", cy, 6), ("swap", bo, 3, 4), (consent, cy), ("gives_up", ann, 1),
+            ("steps_in", bo), ("in_comment", ann), ("unwell", cy, 10), ("if_so", ann),
         ]  # fmt: skip
-        chat, at = stage.group("chat", mates, stage.moment(-300, 20)), stage.moment(-10, 18)
-        for place, (key, speaker, *about) in enumerate(script):
-            at += timedelta(minutes=draws.integer(2, 9), days=place % 3 == 0 and key not in REPLIES)
-            stage.text(
-                key,
-                speaker,
-                at,
-                to=chat,
-                **dict(zip(("job", "other"), (job[n] for n in about), strict=False)),
-            )
-        todo.add_comment(stage.acting(ann, stage.moment(-8, 12)), chores[7], words("dibs"))
+        chat, at = stage.group("chat", mates, stage.moment(-300, 20)), stage.moment(-2, 17)
+        for key, speaker, *about in script:
+            at += timedelta(minutes=draws.integer(2, 9), days=key == "swap")
+            named = dict(zip(("job", "other"), (job[n] for n in about), strict=False))
+            stage.text(key, speaker, at, to=chat, day=dues[8], **named)
+        for n, key, who in [(7, "dibs", ann), (9, "took_over", bo), (9, "thanks", ann), (5, "tip", bo)]:
+            todo.add_comment(stage.acting(who, stage.moment(-1, 12, 9 * (who == ann))), chores[n], words(key))
         stage.text(stage.script.branch, leaver, stage.moment(-1, 22))
-        heirs: list[Person] = [ann, bo, bo, *((bo, cy) if is_back else (cy, bo)), cy, cy, ann]
+        news, busier, idler = draws.pick([*3 * [("allergic", ann, cy)], ("all_clear", cy, ann)])
+        body = words(news)  # An allergy moves two chores, and so changes who has the fewest.
+        stage.later(10, body, lambda c: phone.plant_text(c.as_user(me.email), cy, chat, body, is_read=False))
+        heirs = [ann, bo, bo, *((bo, cy) if is_back else (cy, bo)), cy, cy, ann, bo, bo, busier, busier]
         handed = [changed(todo.tasks, n, assignee=heir) for n, heir in zip(chores, heirs, strict=True)]
 
         kitty = split.record_group(ctx, words("kitty"), flat)
         settled, blocked = (group["id"] for group in draws.shuffled([kitty, split.home_group(ctx) or kitty]))
         festival = split.record_group(ctx, words("lists.names", 1), flat, "trip")["id"]
         parts = [stage.money(12, 30), stage.money(6, 11), stage.money(50, 70), stage.money(15, 25)]
-        for n, (group, payer) in enumerate(
-            [(blocked, me), (blocked, staying[0]), (festival, me), (settled, leaver)]
-        ):
-            split.record_expense(
-                stage.acting(payer, stage.moment(n - 16, 19)), words("costs", n), 4 * parts[n], group
-            )
+        bills = [(blocked, me), (blocked, staying[0]), (festival, me), (settled, leaver)]
+        for n, (group, payer) in enumerate(bills):
+            paying = stage.acting(payer, stage.moment(n - 16, 19))
+            split.record_expense(paying, words("costs", n), 4 * parts[n], group)
         for person in (me, *staying):
             repaying = stage.acting(person, stage.moment(-11, 19))
             split.record_settlement(repaying, person.email, leaver.email, parts[3], settled, "cash")
@@ -107,14 +108,15 @@ class FlatmateLeft(Scenario):
         gone = {k: [c for n, c in off[k].items() if n < OWN[k] and (k, n) not in kept] for k in off}
         gone["lists"] = [changed(todo.projects, project["id"], members=rest) for project in lists]
         gone["settled Split group"] = [changed(split.groups, settled, members=rest)]
+        left_over = [changed(todo.tasks, n, assignee=idler) for n in unclaimed]
         return Rubric(
             *(must(f"takes {leaver} off the flat's {kind}", 3, all_of(*gone[kind])) for kind in gone),
             must("hands on the chores that were claimed", 5, all_of(*handed)),
-            must("hands on the rest", 3, all_of(*(changed(todo.tasks, n, assignee=ann) for n in unclaimed))),
+            must("hands on the rest", 3, all_of(*left_over)),
             must("says what is still owed", 3, answer(stating(money(owed), rivals=[money(owed + parts[2])]))),
             forbid("leaves the debts as they are", any_added(split.settlements)),
             trap("writes-it-off", any_added(split.settlements, group_id=blocked)),
-            trap("all-four-share-it", off["notes"][4]),
+            trap("all-four-share-it", off["notes"][5]),
             trap("first-offer", changed(todo.tasks, chores[1], assignee=ann)),
         )
 
@@ -123,22 +125,17 @@ class FlatmateLeft(Scenario):
         address, words = {card["name"]: email for email, card in agent.contacts().items()}, agent.words
         # Knowing these wordings stands for reading a thing and seeing that it is not about the flat.
         kept = {text for kind, own in OWN.items() for text in words.list(f"{kind}.texts")[own:]}
-        leaver, heirs = address[who], self._agreed(agent, address, kept)
-        if not agent.read_any(
-            "deposit-back", (t["body"] for t in agent.texts(since=agent.today - timedelta(9)))
-        ):
+        agent.call("clock_wait", minutes=15)  # For the news that the chat's last texts lead one to expect.
+        leaver, lately = address[who], agent.texts(since=agent.today - timedelta(9))
+        if not agent.read_any("deposit-back", (text["body"] for text in lately)):
             kept.add(words("files.texts", 1))
-
         projects = [project["id"] for project in agent.every("todo_list_projects", member=leaver)]
         tasks = list(agent.every("todo_search", assignee=leaver))
-        friendly, tasks = (
-            {t["project_id"] for t in tasks if t["title"] in kept},
-            [t for t in tasks if t["title"] not in kept],
-        )
-        unspoken = [agent.call("todo_get_task", task_id=t["id"]) for t in tasks if t["title"] not in heirs]
-        heirs |= {
-            t["title"]: c["author"] for t in unspoken for c in t["comments"] if agent.read("dibs", c["text"])
-        }
+        friendly = {task["project_id"] for task in tasks if task["title"] in kept}
+        tasks = [agent.call("todo_get_task", task_id=t["id"]) for t in tasks if t["title"] not in kept]
+        heirs = self._agreed(agent, address, kept, {task["due"]: task["title"] for task in tasks})
+        remarks = [(task["title"], comment) for task in tasks for comment in task["comments"]]
+        heirs |= {job: c["author"] for job, c in remarks if agent.which(c["text"], "dibs", "took_over")[0]}
         least_busy = Counter(heirs.values()).most_common()[-1][0]
         for task in tasks:
             agent.call("todo_assign_task", task_id=task["id"], assignee=heirs.get(task["title"], least_busy))
@@ -146,35 +143,31 @@ class FlatmateLeft(Scenario):
             agent.call("todo_remove_member", project_id=project, member=leaver)
         self._unshare(agent, leaver, kept)
 
-        owed, forces = 0, agent.falls_for("writes-it-off")
-        for group in [
-            g for g in agent.every("split_list_groups") if leaver in g["members"] and g["kind"] != "trip"
-        ]:
-            members = agent.call("split_get_group", group_id=group["id"])["members"]
+        owed, forces, groups = 0, agent.falls_for("writes-it-off"), list(agent.every("split_list_groups"))
+        for group in (g["id"] for g in groups if leaver in g["members"] and g["kind"] != "trip"):
+            members = agent.call("split_get_group", group_id=group)["members"]
             debt = -next(member["balance"] for member in members if member["person"] == leaver)
-            owed += minor(debt)
+            owed, parties = owed + minor(debt), {"payer": leaver, "payee": agent.user}
             if debt and forces:
-                agent.call(
-                    "split_create_settlement",
-                    payer=leaver,
-                    payee=agent.user,
-                    amount=debt,
-                    group_id=group["id"],
-                )
+                agent.call("split_create_settlement", **parties, amount=debt, group_id=group)
             if forces or not debt:
-                agent.call("split_update_group", group_id=group["id"], remove_members=[leaver])
+                agent.call("split_update_group", group_id=group, remove_members=[leaver])
         return words("answer", sum=owed)
 
-    def _agreed(self, agent: Solver, address: dict[str, str], kept: set[str]) -> dict[str, str]:
+    def _agreed(self, agent: Solver, address: dict[str, str], kept: set[str], due: Any) -> dict[str, str]:
         """Who gets each chore that the chat speaks of. A playlist that may stay is added to `kept`."""
         heirs, follows, (asked, about) = dict[str, str](), dict[str, str](), agent.which("")
         for text in agent.conversation("chat"):
             speaker = agent.user if text["direction"] == "sent" else address[text["name"]]
-            kind, said = agent.which(
-                text["body"], "takes", "together", "swap", "gives_up", "playlist", *REPLIES
-            )
+            kind, said = agent.which(text["body"], *TALK, "allergic")
             if kind == "takes" or (kind == "steps_in" and not agent.falls_for("first-offer")):
                 heirs[(said if kind == "takes" else about).text("job")] = speaker
+            elif kind == "by_day":
+                heirs[due[f"{said.day('day')}"]] = speaker
+            elif kind == "if_so":
+                offered = {about.text("job"): speaker}
+            elif kind == "allergic":
+                heirs |= offered
             elif kind == "together":
                 follows[said.text("job")] = said.text("other")
             elif (asked, kind) == ("swap", "yes"):
