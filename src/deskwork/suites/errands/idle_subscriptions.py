@@ -77,10 +77,11 @@ class IdleSubscriptions(Scenario):
         left = ("cancelled", date(2026, 5, draws.integer(24, 29)))
         back = [("resumed", stage.day(-draws.integer(2, 8)))] * (stage.script.branch == "came-back")
         special = {"renamed": [(kind, renamed_on)], "dearer": [(kind, date(2026, 4, 26))]}
-        facts: dict[str, Any] = {"what": words("uses", n), "old": first.name, "sum": prices[1], "who": holder}
+        facts: dict[str, Any] = {"old": first.name, "sum": prices[1], "who": holder}
         for key, day in letters + (special | {"cancelled": [left], "wavering": [left, *back]}).get(kind, []):
             sender = last if day >= renamed_on else first
-            stage.mail(key, sender, stage.moment(day, draws.integer(8, 21)), **facts)
+            what = words(("uses", "uses_too")[day.month % 2], n)
+            stage.mail(key, sender, stage.moment(day, draws.integer(8, 21)), what=what, **facts)
 
     def solve(self, agent: Solver, since: date) -> str:
         agent.sign_in("pay")

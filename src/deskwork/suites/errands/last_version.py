@@ -18,7 +18,11 @@ class LastVersion(Scenario):
         second = first | {"km": draws.integer(14, 20)}
         final = second | {"hour": draws.integer(8, 9)}
         earlier = final | {"inn": inns[1]}
-        later = earlier | {"hour": 10} if branch == "one-on-another" else final | {"inn": inns[2]}
+        later, news = earlier | {"hour": 10}, "changed"
+        if (
+            branch != "one-on-another"
+        ):  # The later copy lacks the earlier one's distance, so is no sequel to it.
+            earlier, later, news = earlier | {"km": 12}, final | {"inn": inns[2]}, "forked"
 
         def data(plan: dict[str, Any]) -> bytes:
             return f"{words('plan', **plan)}\n".encode()
@@ -46,7 +50,7 @@ class LastVersion(Scenario):
         times = {who: stage.moment(-5, 19 + n, draws.integer(0, 40)) for n, who in enumerate(order)}
         to = [stage.user, uploader]
         stage.mail(
-            "changed",
+            news,
             mailer,
             times[mailer],
             to=to,
@@ -55,7 +59,7 @@ class LastVersion(Scenario):
         )
         uploading = stage.acting(uploader, times[uploader])
         drive.add_version(uploading, working, data(plans[uploader]))
-        drive.add_comment(uploading, working["id"], stage.worded("changed.body"))
+        drive.add_comment(uploading, working["id"], stage.worded(f"{news}.body", me=uploader))
         rescued = stage.acting(at=stage.moment(-1, 22))
         drive.add_file(
             rescued, name(3), data(first), drive.add_item(rescued, "folder", words("laptop"))["id"]

@@ -10,7 +10,7 @@ from deskwork.authoring import (
 
 WAYS = (
     "own", "fronted", "fronted", "fronted", "fronted-in-split", "fronted-in-split", "owed", "owed",
-    "owed-in-split", "owed-in-split", "unsettled-in-split", "treated",
+    "owed-in-split", "owed-in-split", "unsettled-in-split", "treated", "cash",
 )  # fmt: skip
 
 
@@ -22,7 +22,7 @@ class NetWithFriend(Scenario):
             pay.set_balance(stage.acting(person, stage.moment(-110, 9)), stage.money(1200, 1200))
         ways = ["owed", "fronted", *draws.shuffled([*WAYS, stage.branch("cash", "called-off")])]
         venues = draws.sample(stage.words.list("venues"), len(ways))
-        days = [stage.day(-99 + 6 * n + draws.integer(0, 2)) for n in range(len(ways))]
+        days = [stage.day(-105 + 6 * n + draws.integer(0, 2)) for n in range(len(ways))]
         since, total, diary, errors = days[2] - timedelta(2), 0, [], Counter[str]()
         for way, venue, day in zip(ways, venues, days, strict=True):
             party = draws.sample(friends, draws.integer(2, 3))
@@ -71,7 +71,7 @@ class NetWithFriend(Scenario):
             pay.record_payment(ctx, host.email, parts[debtor], stage.worded("my_part", venue=venue))
             if way.endswith("split"):
                 split.record_settlement(ctx, debtor.email, host.email, parts[debtor])
-        return parts[me], stage.worded("remarks")
+        return parts[me], stage.worded("paid_apart" if way == "own" else "remarks", me=me)
 
     def solve(self, agent: Solver, since: date) -> str:
         agent.sign_in("notes", "pay", "split", "phone")
