@@ -74,7 +74,7 @@ def change_seat(ctx: Context, ticket_id: Id, seat: SeatName) -> TicketDetails:
 
 @app.tool(writes=True)
 def cancel_ticket(ctx: Context, ticket_id: Id) -> TicketDetails:
-    """Cancel a ticket before its train leaves. It cannot be undone.
+    """Cancel a ticket before its train leaves, or later if the train is cancelled. It cannot be undone.
 
     A flexible ticket is refunded in full, as is any for a train that is cancelled or an hour late. Otherwise
     a saver ticket loses part of its price: rail_get_ticket shows what would come back.
