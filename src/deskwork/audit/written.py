@@ -30,11 +30,16 @@ class Written:
         return isinstance(self.value, str) and bool(re.search(r"[\s。，]", self.value))
 
     def set_to(self, value: object) -> Outcome | None:
-        last = self.edit.steps[-1]
-        altered = replace(last, after={**last.row, self.column: value})
-        return self.subject.with_changes(
-            [altered if c is last else c for c in self.subject.reference.changes]
-        )
+        """The value holds to the end, also through what an app does to the row later."""
+        last, changes = self.edit.steps[-1], list(self.subject.reference.changes)
+        first = next(place for place, change in enumerate(changes) if change is last)
+        wrong = {self.column: value}
+        changes[first] = replace(last, after=last.row | wrong)
+        for place, later in enumerate(changes[first + 1 :], first + 1):
+            if later.before and self.subject.row_id(later) == self.edit.id:
+                after = later.after and later.after | wrong
+                changes[place] = replace(later, before=later.before | wrong, after=after)
+        return self.subject.with_changes(changes)
 
 
 def written_values(subject: Subject) -> Iterator[Written]:
@@ -61,6 +66,7 @@ def without(subject: Subject, dropped: Sequence[Change]) -> list[Change]:
     """The journal as if some changes had not been made. Later changes to the same rows follow suit."""
     rows: dict[RowId, Row | None] = {}
     kept = []
+    asked = {call.number: (call.tool, call.arguments) for call in subject.reference.calls}
     for change in subject.reference.changes:
         row_id = subject.row_id(change)
         before = rows.setdefault(row_id, change.before)
@@ -69,6 +75,11 @@ def without(subject: Subject, dropped: Sequence[Change]) -> list[Change]:
         after = change.after
         if before and change.before and after:
             altered = {name: value for name, value in after.items() if value != change.before[name]}
+            if any(
+                each.call < change.call and asked.get(each.call) == asked.get(change.call) for each in dropped
+            ):
+                # The same call again, such as a second skip, gets only as far as the one before it did.
+                altered |= {k: change.before[k] for k in altered if before[k] != change.before[k]}
             after = before | {k: following(before[k], change.before[k], new) for k, new in altered.items()}
         rows[row_id] = after
         kept.append(replace(change, before=before, after=after))
