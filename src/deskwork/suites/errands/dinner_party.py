@@ -1,7 +1,7 @@
 """Cook for whoever is really coming, around allergies noted in several places, and list what to buy."""
 
 from collections import defaultdict
-from datetime import date
+from datetime import date, timedelta
 from fractions import Fraction
 from math import ceil
 
@@ -42,7 +42,9 @@ class DinnerParty(Scenario):
         menu = menu_without(avoid)
         risky = next(dish for dish in menu_without(avoid - {troubles[2]}) if dish not in menu)
         planned = {d["course"]: added(recipes.meals, recipe_id=d["id"], day=day, meal="dinner") for d in menu}
-        shopping = self._shopping(stage, partner, menu, [dish for some in ideas for dish in some], heads)
+        everyday = [dish for dish in book if dish not in menu and troubles[0] not in dish["allergens"]]
+        listed = [dish for some in ideas for dish in some]
+        shopping = self._shopping(stage, partner, menu, listed, everyday, heads)
         stage.ask(day=day)
         return Rubric(
             *(
@@ -58,12 +60,8 @@ class DinnerParty(Scenario):
         food, at = dict(zip(ROLES, foods, strict=True)), stage.moment
         noted, couple, leader, late, follower, cured = friends = stage.cast.circle(stage.user, "friend")
         (sibling,) = stage.cast.circle(stage.user, "brother", "sister", count=1)
-        for role, person in {
-            "partner": partner,
-            "card": noted,
-            "follower": follower,
-            "outgrown": cured,
-        }.items():
+        cards = {"partner": partner, "card": noted, "follower": follower, "outgrown": cured}
+        for role, person in cards.items():
             stage.remark(person, stage.worded("allergy", food=food[role]))
         chat = stage.group("chat", [*friends, sibling], at(-8, 18))
         stage.text("invitation", stage.user, at(-8, 18, 5), to=chat, day=stage.day(SATURDAY))
@@ -82,11 +80,12 @@ class DinnerParty(Scenario):
         phone.plant_voicemail(stage.acting(at=at(-2, 18)), couple, spoken)
 
     def _shopping(
-        self, stage: Stage, partner: Person, menu: list[Row], ideas: list[Row], heads: int
+        self, stage: Stage, partner: Person, menu: list[Row], ideas: list[Row], plain: list[Row], heads: int
     ) -> Check:
         """Plants the pantry and the list. Each cuisine has its own ingredients, so nothing is drawn."""
-        units = {line["name"]: line["unit"] for dish in ideas for line in dish["ingredients"]}
-        needed, held = dict.fromkeys(units, Fraction()), {}
+        units = {line["name"]: line["unit"] for dish in (*ideas, *plain) for line in dish["ingredients"]}
+        needed = {line["name"]: Fraction() for dish in ideas for line in dish["ingredients"]}
+        held = defaultdict[str, int](int)
         for dish in menu:
             for line in dish["ingredients"]:
                 needed[line["name"]] += Fraction(str(line["quantity"])) * heads / dish["servings"]
@@ -96,15 +95,37 @@ class DinnerParty(Scenario):
                 held[name] = (needed[name] // step + 5 + place % 4 * 5) * step
             elif place % 3 == 1:
                 held[name] = (needed[name] // (3 * step) or 6 + place) * step
-        unit = {name: stage.words(f"units.{units[name]}") for name in held}
-        lines = [stage.words("item", name=name, amount=held[name], unit=unit[name]) for name in sorted(held)]
-        stage.note("pantry", stage.moment(-3, 20), "\n".join(lines))
         finished = list(held)[2]
         stage.text("finished", partner, stage.moment(-1, 13), name=finished)
-        short = {name: ceil(need - held.get(name, 0) * (name != finished)) for name, need in needed.items()}
+        stocked, used = self._week(stage, partner, plain, {n for n in needed if needed[n]}, finished)
+        for name, amount in stocked.items():
+            held[name] += ceil(amount)
+        unit = {name: stage.words(f"units.{units[name]}") for name in held}
+        lines = [stage.words("item", name=name, amount=held[name], unit=unit[name]) for name in sorted(held)]
+        stage.note("pantry", stage.moment(-3, 22), "\n".join(lines))
+        short = {n: ceil(need - (held[n] - used[n]) * (n != finished)) for n, need in needed.items()}
         names = [row["name"] for row in stage.acting().db.all(recipes.ingredients.where())]
         note = stage.note("shopping", stage.moment(-2, 8))
         return shopping_for(note, {name: amount for name, amount in short.items() if amount > 0}, names)
+
+    def _week(
+        self, stage: Stage, partner: Person, dishes: list[Row], needed: set[str], finished: str
+    ) -> tuple[dict[str, Fraction], dict[str, Fraction]]:
+        """Plants the everyday dinners. Gives what those after the weighing call for, and what they use."""
+        stage.acting().db.all(f"DELETE FROM {recipes.meals.name} WHERE owner = ?", stage.user.email)
+        parts = {dish["id"]: {line["name"] for line in dish["ingredients"]} for dish in dishes}
+        fit = [d for d in dishes if d["course"] != "dessert" and finished not in parts[d["id"]]]
+        fit = [dish for dish in fit if dish["servings"] % 2 == 0]
+        fit.sort(key=lambda dish: -len(parts[dish["id"]] & needed))
+        stocked, used = defaultdict[str, Fraction](Fraction), defaultdict[str, Fraction](Fraction)
+        for day, dish in zip((2, -2, -1, 1, 0, -3, 5), fit, strict=False):
+            ctx = stage.acting(at=stage.moment(-5, 20))
+            recipes.plan_meal(ctx, dish["id"], stage.day(day), "dinner", dish["servings"] // 2)
+            for line in dish["ingredients"] if -3 < day < SATURDAY else ():
+                stocked[line["name"]] += (amount := Fraction(str(line["quantity"])) / 2)
+                used[line["name"]] += amount * (day != -2)
+        stage.text("takeaway", partner, stage.moment(-1, 8))
+        return stocked, used
 
     def solve(self, agent: Solver, day: date) -> str:
         agent.sign_in("phone", "notes")
@@ -129,12 +150,15 @@ class DinnerParty(Scenario):
         shelf = [agent.read("item", line) for line in agent.note(agent.words("pantry.title")).splitlines()]
         held = {item.text("name"): float(item.number("amount")) for item in shelf if item}
         held[agent.must_read("finished", *said[partner["phones"][0]]).text("name")] = 0
+        since = agent.today - timedelta(1 if agent.read_any("takeaway", said[partner["phones"][0]]) else 2)
+        for meal in list(agent.every("recipes_list_meals", since=since, until=day - timedelta(1))):
+            cooked = agent.call("recipes_get_recipe", recipe_id=meal["recipe_id"], servings=meal["servings"])
+            for line in cooked["ingredients"]:
+                held[line["name"]] -= line["quantity"]
         items = []
         for item in agent.call("recipes_get_shopping_list", dishes=batches)["items"]:
-            short, unit = (
-                ceil(item["quantity"] - held.get(item["name"], 0)),
-                agent.words(f"units.{item['unit']}"),
-            )
+            short = ceil(round(item["quantity"] - held.get(item["name"], 0), 6))
+            unit = agent.words(f"units.{item['unit']}")
             items += [agent.words("item", name=item["name"], amount=short, unit=unit)] if short > 0 else []
         title = agent.words("shopping.title")
         note = next(note for note in agent.every("notes_search", query=title) if note["title"] == title)
