@@ -8,12 +8,15 @@ from deskwork.authoring import (
     removed, shop, trap,
 )  # fmt: skip
 
-SUPPLIES = (
-    "black_tea", "olive_oil", "pasta", "almonds", "peanut_butter", "oat_milk", "toilet_paper", "kitchen_roll",
-    "laundry_liquid", "washing_up_liquid", "dishwasher_tablets", "bin_bags", "oats", "shampoo",
-    "hand_soap", "sponges", "coffee_beans", "soy_sauce", "tinned_tomatoes", "biscuits", "dark_chocolate",
-    "green_tea", "flour", "honey",
-)  # fmt: skip
+# What a couple gets through in a week, in each kind's unit.
+SUPPLIES = {
+    "black_tea": 25, "olive_oil": 150, "pasta": 300, "almonds": 100, "peanut_butter": 100, "oat_milk": 1500,
+    "toilet_paper": 3, "kitchen_roll": 1, "laundry_liquid": 300, "washing_up_liquid": 125, "bin_bags": 5,
+    "dishwasher_tablets": 8, "oats": 250, "shampoo": 60, "hand_soap": 100, "sponges": 1, "coffee_beans": 200,
+    "soy_sauce": 50, "tinned_tomatoes": 400, "green_tea": 25, "flour": 300, "honey": 60, "biscuits": 150,
+    "dark_chocolate": 80,
+}  # fmt: skip
+TREATS = ("biscuits", "dark_chocolate")
 AWAY = 17
 # The day that each next parcel arrives, counted from the holiday's first. The last two go to the office.
 ARRIVALS = (1, 2, AWAY - 1, -1, -2, 3, 7, 10, 14, AWAY + 1, AWAY + 2, AWAY + 6, 5, 8)
@@ -24,7 +27,8 @@ class SubscriptionCull(Scenario):
     def arrange(self, stage: Stage) -> Rubric:
         draws, stage.user = stage.draws, stage.cast.someone_with("partner")
         (partner,), ctx = stage.cast.circle(stage.user, "partner"), stage.acting()
-        kinds, leave = draws.shuffled(SUPPLIES), stage.day(draws.integer(9, 11))
+        treat, leave = draws.pick(TREATS), stage.day(draws.integer(9, 11))
+        kinds = [treat, *draws.shuffled([kind for kind in SUPPLIES if kind != treat])]
         unused, dropped, revived, recounted = kinds[-5:-1], kinds[-1], kinds[-6], kinds[5:7]
         name = {kind: shop.kind_name(ctx, kind) for kind in kinds}
         home, office = (address.id for address in profile.list_addresses(ctx))
@@ -32,22 +36,24 @@ class SubscriptionCull(Scenario):
 
         repeats, lines, retimed, skipped = Subscriptions(stage, kinds), [], [], []
         for place in draws.shuffled(range(len(kinds))):
-            kind, packs = kinds[place], draws.integer(1, 2) if place else 1
+            kind, size = kinds[place], repeats.products[kinds[place]]["pack_size"]
+            # The first is due twice while they are away, and no other is.
+            lasts = min(10, max(2, size // SUPPLIES[kind] + draws.integer(0, 1))) if place else 2
+            packs = draws.integer(2 if lasts == 2 else 1, 2) if place else 1
             arrives = ARRIVALS[place] if place < len(ARRIVALS) else draws.integer(-2, AWAY + 9)
-            amount, unit = packs * repeats.products[kind]["pack_size"], repeats.products[kind]["unit"]
-            even = [weeks for weeks in range(3, 11) if amount % weeks == 0]
-            weeks = packs * draws.integer(3, 5) if place else 2  # The first is due twice while they are away.
+            amount, unit, weeks = packs * size, repeats.products[kind]["unit"], packs * lasts
+            even = [n for n in range(max(3, weeks - 2), weeks + 3) if amount % n == 0]
             if kind in (*unused, revived):
                 lines.append(stage.worded("unused", thing=name[kind]))
             elif place % 3 == 1 and even:
                 weeks = draws.pick(even)
                 lines.append(stage.words(f"weekly.{unit}", thing=name[kind], amount=amount // weeks))
             else:
-                lines.append(stage.worded("lasts", thing=name[kind], weeks=weeks // packs))
+                lines.append(stage.worded("lasts", thing=name[kind], weeks=lasts))
             is_right = place % 5 == 4 or kind == revived
             was = weeks if is_right else draws.pick([n for n in range(3, 9) if n != weeks])
             if kind in recounted:
-                lasts = draws.pick([n for n in range(3, 8) if n * packs not in (weeks, was)])
+                lasts = draws.pick([n for n in range(lasts + 1, lasts + 4) if n * packs not in (weeks, was)])
                 stage.text("recount", partner, stage.moment(place - 9, 12), thing=name[kind], weeks=lasts)
                 weeks = lasts * packs
             to = office if place in (12, 13) else home
@@ -121,13 +127,9 @@ class SubscriptionCull(Scenario):
             due, days = date.fromisoformat(repeat["next_order"]), product["delivery_days"]
             arrivals = [due + timedelta(days, weeks=weeks * n) for n in range(4)]
             skips = next(n for n, day in enumerate(arrivals) if not first <= day <= last)
-            if not skips or repeat["address_id"] != home:
-                continue
-            if skips == 1 or agent.falls_for("skipped-once"):
-                agent.call("shop_skip_delivery", subscription_id=repeat["id"])
-            else:
-                due += timedelta(weeks=weeks * skips)
-                agent.call("shop_update_subscription", subscription_id=repeat["id"], next_order=due)
+            if repeat["address_id"] == home:
+                for _ in range(min(skips, 1) if agent.falls_for("skipped-once") else skips):
+                    agent.call("shop_skip_delivery", subscription_id=repeat["id"])
         return agent.words("done")
 
     def _weeks(self, agent: Solver, repeat: Row, product: Any, lines: list[str]) -> int:
