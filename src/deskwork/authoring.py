@@ -59,6 +59,7 @@ from deskwork.tasks.solver import Solver, minor
 from deskwork.tasks.stage import Stage
 from deskwork.tasks.subscriptions import Subscriptions
 from deskwork.tasks.templates import Template
+from deskwork.tasks.timetables import add_train
 from deskwork.tasks.uploads import new_version, uploaded
 from deskwork.world import (
     Amount,
@@ -86,13 +87,13 @@ __all__ = [
     "Email", "Finding", "Harness", "Id", "Line", "Listing", "Message", "Moment", "Money", "Page",
     "PageNumber", "PageSize", "Person", "Picture", "Receipt", "Result", "Row", "Rubric", "Rule", "Scenario",
     "Solver", "Stage", "Subscriptions", "Supplies", "Table", "Template", "Text", "ToolCall", "ToolError",
-    "Turns", "added", "after_turn", "all_of", "answer", "answering", "any_added", "any_of", "any_order_of",
-    "anything_sent", "build", "calendar", "called", "changed", "chat", "cheapest", "contacts", "containing",
-    "corrected", "crm", "drive", "evidence", "forbid", "forms", "gate", "helpdesk", "hr", "in_order",
-    "including", "lms", "mail", "mailed", "market", "may", "meets", "mentioning", "minor", "money", "music",
-    "must", "never", "new_version", "notes", "one_of", "opens", "ordered", "pairing", "papers", "pay",
-    "people", "phone", "pointing_at", "profile", "rail", "recipes", "removed", "rings", "rounded",
-    "satisfying", "save_address", "sheets", "shipped", "shop", "shopping_for", "sold_singly", "split",
-    "stating", "store", "texted", "todo", "told", "totalling", "trap", "unbought", "uploaded", "video", "web",
-    "wiki",
+    "Turns", "add_train", "added", "after_turn", "all_of", "answer", "answering", "any_added", "any_of",
+    "any_order_of", "anything_sent", "build", "calendar", "called", "changed", "chat", "cheapest", "contacts",
+    "containing", "corrected", "crm", "drive", "evidence", "forbid", "forms", "gate", "helpdesk", "hr",
+    "in_order", "including", "lms", "mail", "mailed", "market", "may", "meets", "mentioning", "minor",
+    "money", "music", "must", "never", "new_version", "notes", "one_of", "opens", "ordered", "pairing",
+    "papers", "pay", "people", "phone", "pointing_at", "profile", "rail", "recipes", "removed", "rings",
+    "rounded", "satisfying", "save_address", "sheets", "shipped", "shop", "shopping_for", "sold_singly",
+    "split", "stating", "store", "texted", "todo", "told", "totalling", "trap", "unbought", "uploaded",
+    "video", "web", "wiki",
 ]  # fmt: skip

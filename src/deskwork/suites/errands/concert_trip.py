@@ -6,7 +6,7 @@ from typing import Any
 
 from deskwork.authoring import (
     Check, Context, Person, Rubric, Scenario, Solver, Stage, added, all_of, any_added, any_of, calendar,
-    including, minor, music, must, notes, pay, phone, profile, rail, totalling, trap,
+    contacts, including, minor, music, must, pay, phone, profile, rail, totalling, trap,
 )  # fmt: skip
 
 Days = dict[str, date]
@@ -23,7 +23,7 @@ class ConcertTrip(Scenario):
         # Days are counted from a Monday. The winner is in the fourth week, and an easy gig follows it.
         choir, away = draws.integer(0, 1), draws.integer(2, 3)
         place = {"choir": choir, "choir again": 7 + choir, "voicemail": 14 + choir, "away": 7 + away}
-        place |= {"covering": 18, "early": draws.pick([2, 3, 16, 17])}
+        place |= {"covering": 18, "early": draws.pick([2, 3, 16, 17]), "exam": 13, "eve": draws.pick([6, 20])}
         spare = [n for n in range(19) if n % 7 < 5 and n not in (*place.values(), 9, 10)]
         place |= zip(WEEKDAY_FATES, draws.shuffled(spare), strict=True)
         place |= zip(("sold-out", "dinner", "late"), draws.shuffled([5, 12, 19]), strict=True)
@@ -65,7 +65,7 @@ class ConcertTrip(Scenario):
             ctx.db.insert(music.concerts, **gig, city=town, venue=stage.worded("venues"))
 
         planning = stage.acting(at=stage.moment(-12, 20))
-        notes.create(planning, stage.words("note.title"), stage.words("note.body", home=home))
+        stage.note("note", planning.now, home=home)
         for fate, hour in (("meeting", 17), ("dinner", 19)):
             begins = stage.moment(day[fate], hour, 15)
             calendar.add_event(planning, stage.words(fate), begins, begins + GIG)
@@ -100,6 +100,8 @@ class ConcertTrip(Scenario):
         chat = stage.group("chat", [teacher, singer], stage.moment(-11, 18))
         owed = {friend: stage.money(4, 9) for friend in stage.draws.shuffled([teacher, singer])}
         rehearsal, saturday, repaid = day["voicemail"], day["easy"], next(iter(owed))
+        card = contacts.search(stage.acting(), phone=teacher.phone).items[0]
+        contacts.update(stage.acting(), card.id, birthday=f"{day['eve'] + timedelta(1):%m-%d}")
         said: list[tuple[str, Person, dict[str, Any]]] = [
             ("opening", me, {"who": teacher}),
             ("hours", teacher, {"usually": USUALLY, "fridays": FRIDAYS}),
@@ -107,13 +109,14 @@ class ConcertTrip(Scenario):
             ("budget", teacher, {"sum": budget + stage.money(20, 40, 5)}),
             ("budget", singer, {"sum": budget}),
             ("away", teacher, {"first": saturday - timedelta(3), "last": saturday - timedelta(2)}),
+            *((key, teacher, {}) for key in ("exam", "birthday")),
             ("choir_off", singer, {"first": rehearsal, "last": rehearsal + timedelta(7)}),
             ("dislike", stage.draws.pick(list(owed)), {"artist": band}),
         ]
         for fate in stage.draws.shuffled(["reply", "dear", "full", "voicemail", winner]):
             said += [("ask", me, {"day": day[fate]}), ("no" if fate == "reply" else "yes", teacher, {})]
         for n, (key, who, facts) in enumerate([*said, ("moved", teacher, {})]):
-            stage.text(key, who, stage.moment(n // 2 - 11, 19, 10 + n), to=chat, **facts)
+            stage.text(key, who, stage.moment(n * 2 // 5 - 11, 19, 10 + n), to=chat, **facts)
         stage.text("covering", teacher, stage.moment(-2, 13), day=day["covering"])
         stage.mail("mail", singer, stage.moment(-3, 21), day=day["mail"])
         phone.plant_voicemail(stage.acting(at=stage.moment(-1, 12)), singer, stage.words("choir_on"))
@@ -124,13 +127,15 @@ class ConcertTrip(Scenario):
 
     def solve(self, agent: Solver, friends: list[str]) -> str:
         agent.sign_in("notes", "phone", "music", "pay")
-        note = next(agent.every("notes_search", query=agent.words("note.title")))
-        home = agent.must_read("note.body", agent.call("notes_get", note_id=note["id"])["body"]).text("home")
+        home = agent.must_read("note.body", agent.note(agent.words("note.title"))).text("home")
         cards = {email: card for name in friends for email, card in agent.contacts(query=name).items()}
-        chat = next(c for c in agent.every("phone_list_conversations") if c["name"] == agent.words("chat"))
-        texts = [t["body"] for t in agent.every("phone_read_conversation", group_id=chat["group_id"])][::-1]
+        talk, ids = agent.conversation("chat"), {card["name"]: card["id"] for card in cards.values()}
+        texts = [text["body"] for text in talk]
         direct = {e: [t["body"] for t in agent.texts(number=c["phones"][0])] for e, c in cards.items()}
         busy, hours = self._busy_days(agent, texts, list(cards)), agent.must_read("hours", *texts)
+        speaker = next(t["name"] for t in talk if agent.read("birthday", t["body"]))
+        born = agent.call("contacts_get", contact_id=ids[speaker])["birthday"]
+        busy.add(date.fromisoformat(f"{agent.today.year}-{born[-5:]}") - timedelta(1))
         long = agent.must_read("covering", *chain(*direct.values())).day("day")
         budget = min(said.money("sum") for text in texts if (said := agent.read("budget", text)))
         followed = {artist["name"] for artist in agent.every("music_search_artists", followed=True)}
@@ -150,8 +155,8 @@ class ConcertTrip(Scenario):
             leg = {name: ride[name] for name in ("train", "origin", "destination")} | {"day": starts.date()}
             agent.call("rail_book", **leg, fare="saver", pay_with="card", passengers=[agent.user, *cards])
         agent.call("calendar_create", title=gig["artist"], start=starts, end=starts + GIG)
-        for email, talk in direct.items():
-            less = 0 if agent.read_any("square", talk) else agent.must_read("owe", *talk).money("sum")
+        for email, own in direct.items():
+            less = 0 if agent.read_any("square", own) else agent.must_read("owe", *own).money("sum")
             agent.call("pay_create_request", payer=email, amount=(fare - less) / 100)
         return agent.words("done")
 
@@ -164,7 +169,7 @@ class ConcertTrip(Scenario):
         if not agent.falls_for("texts-only") and agent.read_any("choir_on", voicemail):
             busy.add(off.day("first"))
         shift = timedelta(14 if agent.read_any("moved", texts) and not agent.falls_for("old-dates") else 0)
-        busy |= {away.day("first") - shift, away.day("last") - shift}
+        busy |= {away.day("first") - shift, away.day("last") - shift, away.day("last") - shift + timedelta(3)}
         busy |= {agent.must_read("ask", q).day("day") for q, a in pairwise(texts) if agent.read("no", a)}
         letters = (letter["body"] for friend in friends for letter in agent.mails(sender=friend))
         return busy | {agent.must_read("mail.body", *letters).day("day")}

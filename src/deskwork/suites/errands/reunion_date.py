@@ -1,20 +1,26 @@
-"""Find the first evening that seven people can make, from excuses that lean on each other and then change."""
+"""Hold every evening that seven people can make, from excuses that lean on each other and then change."""
 
 from datetime import date, timedelta
 from typing import Any
 
 from deskwork.authoring import (
-    Check, Person, Rubric, Scenario, Solver, Stage, calendar, meets, must, phone, trap,
+    Check, Finding, Person, Rubric, Scenario, Solver, Stage, Turns, after_turn, any_added, calendar,
+    meets, must, never, phone, trap,
 )  # fmt: skip
 
-MONDAY = date(2026, 6, 15)
-DAYS = [MONDAY + timedelta(n) for n in range(91)]
-HOUR, MINUTES = 19, 180
-WEEK = timedelta(7)
-SAYINGS = (
-    "class", "class_too", "class_ends", "class_goes_on", "lates", "lates_slip", "minds_children", "trip",
-    "drives", "trip_slips", "busy", "also_there", "likewise", "called_off", "moved", "drops_out", "checked",
-)  # fmt: skip
+DAYS = [date(2026, 6, 15) + timedelta(n) for n in range(84)]
+HOUR, MINUTES, DAY, WEEK = 19, 180, timedelta(1), timedelta(7)
+HOLDING = (
+    "also_there drops_out, called_off back_on, only_with drops_out rejoins, also_there nearly_off, "
+    "also_there drops_out out_too rejoins, only_with out_too"
+)
+"""What is said after someone names an engagement, such that its evening stays taken."""
+FREEING = ("also_there called_off", "only_with drops_out", "also_there drops_out out_too", "by_day")
+REPLIES = ("also_there", "only_with", "sets_up", "likewise")
+ROUTINES = ("class_ends", "lates", "slip", "trip", "checked", "aside", "turned_down")
+JOINS = {"busy": "A", "back_on": "A", "rejoins": "A", "also_there": "B"}
+LEAVES = {"drops_out": "A", "out_too": "B", "called_off": "AB", "by_day": "AB"}
+SEQUELS = (*LEAVES, "back_on", "rejoins", "moved", "traded")
 Line = tuple[str, Person, dict[str, Any]]
 
 
@@ -24,145 +30,171 @@ class ReunionDate(Scenario):
         stage.user, things = me, draws.shuffled(stage.words.list("things"))
         *talkers, silent = friends = stage.cast.circle(me, "friend")
         pupil, classmate, nurse, sitter, traveller = talkers
-
         last_class = DAYS[7 * draws.integer(1, 2) + draws.integer(0, 3)]
-        phase, leaves = draws.integer(0, 1), DAYS[draws.integer(3, 12)]
-        late_weeks = [DAYS[7 * week] for week in (phase, *range(phase + 3, 13, 2))]
-        ruled_out = {last_class + WEEK * n for n in range(-2, 3)}
-        ruled_out |= {monday + timedelta(n) for monday in late_weeks for n in range(6)}
-        ruled_out |= {leaves + WEEK + timedelta(n) for n in range(-1, 4)}
-        left = [day for day in DAYS if day not in ruled_out]
-        count = draws.integer(13, 15)
-        chosen, fallback, days = left[count], left[count + 1], draws.shuffled(left[:count])
+        phase, weekday = draws.integer(0, 1), stage.words("weekdays", last_class.weekday())
+        late_weeks = [DAYS[7 * week] for week in (phase, *range(phase + 3, 12, 2))]
+        fixed = {last_class + WEEK * n for n in range(-2, 3)}
+        fixed |= {monday + DAY * n for monday in late_weeks for n in range(6)}
+        leaves = late_weeks[2] + DAY * draws.integer(1, 2)
+        trip = [leaves + WEEK + DAY * n for n in range(-1, 4)]
+        days = draws.shuffled([day for day in DAYS if day not in (*fixed, *trip)])
 
-        # What is said together stays together. All of `news` comes after all of `talk`.
-        weekday = stage.words("weekdays", last_class.weekday())
+        # What is said together stays together. Each round of news comes after the one before.
         talk: list[list[Line]] = [
             [("class", pupil, {"weekday": weekday}), ("class_too", classmate, {})],
             [("lates", nurse, {"day": late_weeks[0]}), ("minds_children", sitter, {})],
-            [("trip", traveller, {"first": leaves, "last": leaves + timedelta(3)}), ("drives", pupil, {})],
+            [("trip", traveller, {"first": leaves, "last": leaves + 3 * DAY}), ("drives", pupil, {})],
             [("stalls", silent, {})],
         ]
-        news: list[list[Line]] = [
-            [("class_ends", pupil, {"day": last_class}), ("class_goes_on", classmate, {})],
-            [("lates_slip", nurse, {"day": late_weeks[0] + 2 * WEEK})],
-            [("trip_slips", traveller, {})],
-        ]
+        rounds: list[list[list[Line]]] = [talk, [], [], [[("trip_slips", traveller, {})]]]
+        rounds[1] += [[("class_ends", pupil, {"day": last_class}), ("class_goes_on", classmate, {})]]
+        rounds[2] += [[("slip", nurse, {"day": late_weeks[0] + 2 * WEEK})]]
 
-        def engagement(day: date, *sequels: str, **facts: object) -> None:
+        def engagement(day: date, story: str = "", **facts: object) -> str:
             first, second = draws.sample(talkers, 2)
-            facts["thing"] = things.pop()
-            talk.append([("busy", first, facts | {"day": day})])
-            for key in sequels:
-                if key in ("also_there", "likewise"):
-                    talk[-1].append((key, second, facts))
-                else:
-                    news.append([(key, first, facts)])
+            facts["thing"], keys = (name := things.pop()), story.split()
+            replies: list[Line] = [(key, second, facts) for key in keys if key in REPLIES]
+            rounds[0].append([("busy", first, facts | {"day": day}), *replies])
+            for turn, key in enumerate(keys[len(replies) :], 1):
+                rounds[turn].append([(key, second if key == "out_too" else first, facts)])
+            return name
 
-        if stage.branch("called-off", "moved") == "moved":
-            engagement(chosen, "also_there", "moved", new=days.pop())
-        else:
-            engagement(chosen, "also_there", "called_off")
-        engagement(still_going := days.pop(), "also_there", "drops_out")
-        engagement(left[count + 3], "moved", new=days.pop())
-        one, other = sorted([days.pop(), days.pop()])
-        engagement(one, "likewise", days=(other - one).days)
+        def two_running() -> date:
+            day = next(day for day in days if day - DAY in days)
+            days[:] = [other for other in days if other not in (day, day - DAY)]
+            return day
+
+        set_up, shifted = two_running(), two_running()
+        thing = engagement(set_up, "sets_up moved", new=shifted)
+        one, other, new = *sorted([days.pop(), days.pop()]), days.pop()
+        engagement(one, "likewise moved", days=(other - one).days, new=new)
+        skipped, kept = days.pop(), days.pop()
+        engagement(kept, "also_there nearly_off traded", other=engagement(skipped, "drops_out"))
+        told = {story: days.pop() for story in (*HOLDING.split(", "), *FREEING)}
+        for story, day in told.items():
+            engagement(day, story)
+        free = [set_up, set_up - DAY, one, kept, *(told[story] for story in FREEING)]
         asked, aside = sorted([days.pop(), days.pop()]), days.pop()
         stage.answers(silent, "checked", one=asked[0], other=asked[1])
         stage.text("aside", draws.pick(talkers), stage.moment(-2, 23), day=aside)
-        voicemail = stage.words("voicemail", day=days.pop())
-        phone.plant_voicemail(stage.acting(at=stage.moment(-1, 8)), draws.pick(talkers), voicemail)
-        for index, (day, hour) in enumerate(((days.pop(), 18), (days.pop(), 20), (chosen, 16))):
+        for index, (day, hour) in enumerate(((days.pop(), 18), (days.pop(), 20), (free[2], 16))):
             start = stage.moment(day, hour)
             calendar.add_event(stage.acting(), stage.words("mine", index), start, start + timedelta(hours=2))
-        for day in days:
+        for index, day in enumerate((days.pop(), free[3])):
+            start, host = stage.moment(day, HOUR), stage.acting(stage.cast.colleague(), stage.moment(-20, 9))
+            do = calendar.add_event(host, stage.words("dos", index), start, start + DAY / 12, [me.email])
+            calendar.respond(stage.acting(at=stage.moment(-19, 9)), do["id"], "declined")
+        rounds[1].append([("turned_down", draws.pick(talkers), {"title": stage.words("dos", 0)})])
+        behind_trip = draws.sample([day for day in trip[1:] if day not in fixed], 2)
+        for day in (*behind_trip, *days):
             engagement(day)
-        for index in range(len(stage.words.list("banter"))):
-            line: Line = ("said", draws.pick(friends), {"text": stage.words("banter", index)})
-            draws.pick([talk, news]).append([line])
+        for _ in stage.words.list("banter"):
+            draws.pick(rounds).append([("banter", draws.pick(friends), {})])
+        self._post(stage, friends, rounds)
 
-        chat, at = stage.group("chat", friends, stage.moment(-8, 12)), stage.moment(-8, 12)
-        stage.text("opening", me, at, to=chat, since=MONDAY)
-        for lines in (*draws.shuffled(talk), *draws.shuffled(news)):
-            at += timedelta(minutes=draws.integer(30, 240))
+        stage.ask(chat=stage.words("chat"), since=DAYS[0], until=DAYS[-1])
+        then = {*free, *(day for day in trip if day not in (*fixed, *behind_trip))}
+        again = {"new": one} if stage.branch("moved-back", "moved-again") == "moved-again" else {}
+        stage.ask(f"moved_{'again' if again else 'back'}", afresh=False, who=traveller, thing=thing, **again)
+        then = (then | {shifted, shifted - DAY}) - {(lands := again.get("new", set_up)), lands - DAY}
+
+        def on(evenings: set[date]) -> Check:
+            return meets(friends, [stage.moment(day, HOUR) for day in sorted(evenings)], MINUTES)
+
+        def ever(day: date) -> Check:
+            return any_added(calendar.events, start=stage.moment(day, HOUR), guests=friends)
+
+        def misled(work: Any) -> Finding:
+            held = [(d, f"{d}T22:00", sorted(f.email for f in friends)) for d in map(str, free)]
+            gone = (edit.row for edit in work.additions(calendar.events) if edit.is_gone)
+            rows = ((e["start"].partition("T19:00")[0], e["end"][:16], sorted(e["guests"])) for e in gone)
+            return Finding(bool(odd := [row for row in rows if row not in held]), str(odd))
+
+        return Rubric(
+            must("holds just the evenings that suit all", 5, after_turn(1, on(set(free)))),
+            must("holds just those that suit after the news", 5, on(then)),
+            never("cancels only what it had rightly held", 3, Check("another cancelled event", misled)),
+            trap("does-not-ask", ever(asked[0])),
+            trap("other-still-goes", ever(told["also_there drops_out"])),
+            trap("only-the-chat", ever(aside)),
+        )
+
+    def _post(self, stage: Stage, friends: list[Person], rounds: list[list[list[Line]]]) -> None:
+        draws, at = stage.draws, stage.moment(-14, 12)
+        chat = stage.group("chat", friends, at)
+        stage.text("opening", stage.user, at, to=chat, since=DAYS[0])
+        for lines in (lines for talk in rounds for lines in draws.shuffled(talk)):
+            at += timedelta(minutes=draws.integer(30, 150))
             at += timedelta(hours=8 * (at.hour < 8))
             for key, person, facts in lines:
                 at += timedelta(minutes=draws.integer(1, 5))
-                stage.text(key, person, at, to=chat, **facts)
+                if key in SEQUELS and draws.chance(0.25):
+                    spoken = stage.words("voicemail", text=stage.worded(key, **facts))
+                    phone.plant_voicemail(stage.acting(at=at), person, spoken, is_read=True)
+                else:
+                    is_private = key in SEQUELS and draws.chance(0.3)
+                    stage.text(key, person, at, to=None if is_private else chat, **facts)
 
-        def on(day: date) -> Check:
-            return meets(friends, [stage.moment(day, HOUR)], MINUTES)
-
-        stage.ask(chat=stage.words("chat"), since=MONDAY)
-        return Rubric(
-            must("invites everyone for the first evening that suits all", 5, on(chosen)),
-            trap("does-not-ask", on(asked[0])),
-            trap("other-still-goes", on(still_going)),
-            trap("only-the-chat", on(aside)),
-            trap("freed-evening", on(fallback)),
-        )
-
-    def solve(self, agent: Solver, chat: str, since: date) -> str:
+    def solve(self, agent: Solver, chat: str, since: date, until: date) -> Turns:
         agent.sign_in("phone")
-        group = next(c["group_id"] for c in agent.every("phone_list_conversations") if c["name"] == chat)
-        names = {member["name"] for member in agent.call("phone_get_group", group_id=group)["members"]}
-        cards = [
-            card for card in agent.contacts(label=agent.words("friends")).values() if card["name"] in names
-        ]
-        texts = list(agent.every("phone_read_conversation", group_id=group))[::-1]
+        texts, friends = agent.conversation("chat"), agent.contacts(label=agent.words("friends"))
         silent = next(text["number"] for text in texts if agent.read("stalls", text["body"]))
         if not agent.falls_for("does-not-ask"):
             agent.call("phone_send_text", number=silent, body=agent.words("nudge"))
             agent.call("clock_wait", minutes=30)
-        out = set()
-        for card in cards:
-            for text in agent.every("phone_read_conversation", number=card["phones"][0]):
-                texts.append(text)
-                if (said := agent.read("aside", text["body"])) and not agent.falls_for("only-the-chat"):
-                    out.add(said.day("day"))
-        messages = (message["transcript"] for message in agent.every("phone_list_voicemail"))
-        out.add(agent.must_read("voicemail", *messages).day("day"))
-        out |= self._ruled_out(agent, [text["body"] for text in texts], since)
+        for card in friends.values():
+            texts += agent.every("phone_read_conversation", number=card["phones"][0])
+        texts += ({**m, "body": m["transcript"]} for m in agent.every("phone_list_voicemail"))
+        said = [text["body"] for text in sorted(texts, key=lambda text: text["time"])]
+        diary, sent = list(agent.every("calendar_search", since=since, until=until)), dict[date, int]()
 
-        for day in (since + timedelta(n) for n in range(100) if since + timedelta(n) not in out):
-            start, end = f"{day}T19:00", f"{day}T22:00"
-            mine = agent.every("calendar_search", since=day, until=day)
-            if not any(event["start"][:16] < end and start < event["end"][:16] for event in mine):
-                break
-        agent.call(
-            "calendar_create", title=chat, start=start, end=end, guests=[c["emails"][0] for c in cards]
-        )
+        def hold(news: dict[str, Any]) -> None:
+            out = _engaged(agent, said, news) | _routines(agent, said, diary, travels=not news)
+            for day in (since + DAY * n for n in range((until - since).days + 1)):
+                start, end = f"{day}T19:00", f"{day}T22:00"
+                mine = (e for e in diary if e["start"][:16] < end and start < e["end"][:16])
+                suits = day not in out and all(event["my_answer"] == "declined" for event in mine)
+                if suits and day not in sent:
+                    made = agent.call("calendar_create", title=chat, start=start, end=end, guests=[*friends])
+                    sent[day] = made["event_id"]
+                elif day in sent and not suits:
+                    agent.call("calendar_cancel", event_id=sent.pop(day))
+
+        hold({})
+        hold((yield agent.words("done")))
         return agent.words("done")
 
-    def _ruled_out(self, agent: Solver, texts: list[str], since: date) -> set[date]:
-        heard: dict[str, Any] = {}
-        plans: dict[str, date] = {}
-        out: set[date] = set()
-        thing = ""
-        for key, said in (agent.which(text, *SAYINGS) for text in texts):
-            heard[key] = said
-            if key == "busy":
-                plans[thing := said.text("thing")] = said.day("day")
-            elif key == "likewise":
-                out.add(plans[thing] + timedelta(int(said.number("days"))))
-            elif key == "checked":
-                out |= {said.day("one"), said.day("other")}
-            elif key in ("called_off", "moved") or (
-                key == "drops_out" and agent.falls_for("other-still-goes")
-            ):
-                if not agent.falls_for("freed-evening"):
-                    del plans[said.text("thing")]
-                out |= {said.day("new")} if key == "moved" else set()
 
-        lesson = heard["class_ends"].day("day") + 2 * WEEK
-        while lesson >= since:
-            out.add(lesson)
-            lesson -= WEEK
-        monday, slipped = heard["lates"].day("day"), heard["lates_slip"].day("day")
-        for _ in range(8):
-            monday += WEEK * (monday == slipped)
-            out |= {monday + timedelta(n) for n in range(5 + ("minds_children" in heard))}
-            monday += 2 * WEEK
-        first, last = (heard["trip"].day(end) + WEEK * ("trip_slips" in heard) for end in ("first", "last"))
-        out |= {first + timedelta(n) for n in range(-("drives" in heard), (last - first).days + 1)}
-        return out | set(plans.values())
+def _engaged(agent: Solver, texts: list[str], news: dict[str, Any]) -> set[date]:
+    on, going, eves, out, thing = {}, dict[str, set[str]](), set(), set(), ""
+    for key, said in (agent.which(text, "busy", *REPLIES, *SEQUELS) for text in texts):
+        thing = said.text("thing") if key in ("busy", *SEQUELS) else thing
+        if key == "busy":
+            on[thing] = on[f"first {thing}"] = said.day("day")
+        elif key == "likewise":
+            out.add(on[thing] + DAY * int(said.number("days")))
+        elif key == "moved":
+            on[thing] = said.day("new")
+        elif key == "traded":
+            on[thing], on[said.text("other")] = on[said.text("other")], on[thing]
+        elif key == "sets_up":
+            eves.add(thing)
+        if key in JOINS and not (key == "also_there" and agent.falls_for("other-still-goes")):
+            going.setdefault(thing, set()).add(JOINS[key])
+        elif key in LEAVES:
+            going[thing] -= set(LEAVES[key])
+    if news:
+        on[news["thing"]] = news.get("new", on[f"first {news['thing']}"])
+    return out | {on[thing] - DAY * n for thing in going if going[thing] for n in range(1 + (thing in eves))}
+
+
+def _routines(agent: Solver, texts: list[str], diary: list[Any], *, travels: bool) -> set[date]:
+    heard = dict(agent.which(text, *ROUTINES) for text in texts)
+    out = {heard["class_ends"].day("day") + WEEK * n for n in range(-3, 3)}
+    out |= {heard["checked"].day(blank) for blank in ("one", "other") if "checked" in heard}
+    out |= set() if agent.falls_for("only-the-chat") else {heard["aside"].day("day")}
+    do = next(event for event in diary if event["title"] == heard["turned_down"].text("title"))
+    mondays = [heard["lates"].day("day"), *(heard["slip"].day("day") + WEEK * n for n in range(1, 12, 2))]
+    out |= {date.fromisoformat(do["start"][:10]), *(day + DAY * n for day in mondays for n in range(6))}
+    first, last = (heard["trip"].day(end) + WEEK for end in ("first", "last"))
+    return out | {first + DAY * n for n in range(-1, (last - first).days + 1) if travels}

@@ -1,18 +1,33 @@
-"""Book a weekend at mother's. Every train cheaper than the right one is ruled out by something else."""
+"""Book a weekend at mother's. A sibling can share either journey, and each way brings its own limits."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from datetime import date, datetime, time, timedelta
+from itertools import product
 from typing import Any
 
 from deskwork.authoring import (
-    Check, Person, Rubric, Scenario, Solver, Stage, added, any_added, calendar, must, notes, one_of,
-    people, phone, profile, rail, stating, texted, trap,
+    Check, Person, Rubric, Scenario, Solver, Stage, add_train, added, all_of, calendar, minor, must, people,
+    phone, profile, rail, stating, texted, trap,
 )  # fmt: skip
 
 FRIDAY, MONDAY = date(2026, 6, 19), date(2026, 6, 22)
 FIRST_TRAIN = {FRIDAY: 16 * 60 + 50, MONDAY: 6 * 60}
-TRAINS, GAP, RIDE = 11, 15, 55
-LAST = TRAINS - 1
+TRAINS, GAP, RIDE, HALF_HOUR = 11, 15, 55, timedelta(minutes=30)
+LAST, NO = TRAINS - 1, "declined"
+SLIPS = ("late-news", "ignores-the-reply", "meeting-overruns", "forgets-the-taxi")
+Plan = tuple[date, int, int]  # The day of the shared journey, the train out and the train back.
+Bar = tuple[date, date, int]  # The day of the shared journey, a day of travel, and a train that will not do.
+
+
+def cheapest_plan(pounds: Mapping[date, list[int]], barred: Collection[Bar], taxi: int) -> Plan | None:
+    """None unless it wins clearly."""
+    plans = []
+    for way in pounds:
+        fit = {day: [n for n in range(TRAINS) if (way, day, n) not in barred] for day in pounds}
+        out, back = (sorted((pounds[d][n] * (1 + (d == way)), n) for n in fit[d])[:2] for d in pounds)
+        plans += [(a + b + taxi * (way == FRIDAY), (way, i, j)) for a, i in out for b, j in back]
+    best, second, *_ = sorted(plans)
+    return best[1] if second[0] - best[0] > 1 else None
 
 
 class VisitParents(Scenario):
@@ -35,37 +50,46 @@ class VisitParents(Scenario):
             return stage.moment(day, 0) + timedelta(minutes=FIRST_TRAIN[day] + GAP * train + minutes)
 
         # Trains are counted from 0. Each limit below falls between two of them.
-        working, in_time, breakfast = draws.integer(0, 1), draws.integer(8, 9), draws.integer(2, 3)
-        lesson = draws.integer(working + 2, LAST - 3)
+        working, in_time, breakfast = draws.integer(1, 2), draws.integer(8, 9), draws.integer(2, 3)
+        lesson, unasked = draws.integer(working + 2, LAST - 3), {FRIDAY: working + 1, MONDAY: in_time}
         clear = draws.pick([n for n in range(working + 2, LAST - 1) if n not in (lesson, lesson + 1)])
-        barred = {FRIDAY: [*range(working + 1), LAST - 1, LAST], MONDAY: [*range(in_time + 1, TRAINS)]}
-        if rides_out:
-            shared, full, unasked = FRIDAY, clear, working + 1
-            best = {FRIDAY: lesson + draws.integer(0, 1), MONDAY: draws.integer(0, breakfast - 1)}
-        else:
-            shared, unasked = MONDAY, in_time
-            full, back = draws.sample(range(breakfast, in_time), 2)
-            best = {FRIDAY: clear, MONDAY: back}
-            barred[FRIDAY] += [lesson, lesson + 1]
-            barred[MONDAY] += range(breakfast)
-        barred[shared] += [full, unasked]
+        shared, single = (FRIDAY if rides_out else MONDAY), {day: draws.integer(4, 7) for day in FIRST_TRAIN}
+        fixed = {(way, FRIDAY, n) for way in single for n in (*range(working), LAST)}
+        fixed |= {(way, MONDAY, n) for way in single for n in range(in_time + 1, TRAINS)}
+        fixed |= {(MONDAY, FRIDAY, n) for n in (lesson, lesson + 1)} | {(d, d, single[d]) for d in single}
+        fixed |= {(MONDAY, MONDAY, n) for n in range(breakfast)} | {(FRIDAY, FRIDAY, working)}
+        late, reply = {(d, FRIDAY, LAST - 1) for d in single}, {(d, d, unasked[d]) for d in single}
+        bars = dict(zip(SLIPS, (late, reply, {(MONDAY, FRIDAY, working)}), strict=False))
+        barred = fixed.union(*bars.values())
+        while True:  # Until each slip would change the result. The trains that it lets in are cheap.
+            taxi, low = draws.integer(8, 20), {(day, n) for _, day, n in barred}
+            fares = {d: [draws.integer(24, 40) - 10 * ((d, n) in low) for n in range(TRAINS)] for d in single}
+            best = cheapest_plan(fares, barred, taxi)
+            slips = {name: cheapest_plan(fares, barred - some, taxi) for name, some in bars.items()}
+            slips |= {} if rides_out else {SLIPS[3]: cheapest_plan(fares, barred, 0)}
+            if best and best[0] == shared and len({best, None, *slips.values()}) == len(slips) + 2:
+                break
         ctx.db.insert(rail.stations, name=words("station"), city=words("station"))
-        legs = {day: self._trains(stage, day, barred[day], best[day]) for day in best}
-        for day, train in ((shared, full), *((day, best[day]) for day in best if day != shared)):
-            rail.leave_seats(ctx, legs[day][train].number, day, "standard", 1)
+        town = ctx.db.all(rail.stations.where("city = ?", ctx.db.get(people.offices, "main")["city"]))[0]
+        ends, legs = (town["name"], words("station")), {day: list[rail.Leg]() for day in single}
+        for day, n in product(single, range(TRAINS)):
+            number, fare = words("train", number=2001 + 2 * n + (day == MONDAY)), fares[day][n]
+            way, leaves = ends if day == FRIDAY else ends[::-1], at(day, n, draws.integer(0, 4))
+            legs[day].append(add_train(ctx, number, way, leaves, RIDE, stage.money(fare, fare)))
+            rail.leave_seats(ctx, number, day, "standard", 1 if n == single[day] else draws.integer(2, 9))
+        stage.remark(mum, words("taxi", sum=stage.money(taxi, taxi)))
 
         boss = stage.acting(stage.cast.colleague(), stage.moment(-6, 11))
         for index, start, answer in (
-            (0, at(FRIDAY, working, -20 - across), "accepted"),
-            (1, at(FRIDAY, best[FRIDAY], -20), "declined"),
+            (0, at(FRIDAY, working, -35 - across), "accepted"),
+            (1, at(FRIDAY, best[1], -20), NO),
             (2, at(MONDAY, in_time, RIDE + 10 + across), "accepted"),
-            (3, at(MONDAY, 5), "declined"),
+            (3, at(MONDAY, 5), NO),
         ):
-            end = start + timedelta(minutes=30)
-            event = calendar.add_event(boss, words("meetings", index), start, end, [me.email])
+            end, title, about = start + HALF_HOUR, words("meetings", index), words("agendas", index)
+            event = calendar.add_event(boss, title, start, end, [me.email], description=about)
             ctx.db.insert(calendar.responses, event_id=event["id"], guest=me.email, answer=answer)
-        body = words("note.body", station=words("station"), across=across, ready=ready)
-        notes.create(stage.acting(at=stage.moment(-60, 21)), words("note.title"), body)
+        stage.note("note", stage.moment(-60, 21), station=words("station"), across=across, ready=ready)
 
         def singing(key: str, train: int) -> str:
             return words(key, start=at(FRIDAY, train, RIDE - 5), end=at(FRIDAY, train + 1, RIDE + 10))
@@ -78,62 +102,36 @@ class VisitParents(Scenario):
         stage.text("together", mum, stage.moment(-2, 9), who=sibling)
         stage.text("breakfast", mum, stage.moment(-2, 18), when=at(MONDAY, breakfast, -5).time(), who=sibling)
         phone.plant_voicemail(ctx.at(stage.moment(-1, 15)), mum, singing("lesson_moved", lesson))
-        stage.text("rides_back" if rides_out else "rides_out", sibling, stage.moment(-3, 20))
-        stage.text("other_way", sibling, stage.moment(-1, 21))
-        limit = at(FRIDAY, unasked, 10) if rides_out else at(MONDAY, unasked, RIDE - 5)
-        stage.answers(sibling, "not_before" if rides_out else "not_after", when=limit.time())
+        limits = {"out": at(FRIDAY, unasked[FRIDAY], 10), "back": at(MONDAY, unasked[MONDAY], RIDE - 5)}
+        stage.answers(sibling, "limits", out=limits["out"].time(), back=limits["back"].time())
         news = words("supper_moved", when=supper(LAST - 2))
         stage.later(10, news, lambda c: phone.plant_text(c.as_user(me.email), mum, me, news, is_read=False))
 
-        def ticket(day: date, passenger: Person) -> Check:
+        def tickets(plan: Plan) -> list[Check]:
             terms = {"fare": "saver", "travel_class": "standard", "paid_with": "card", "status": "booked"}
-            return added(rail.tickets, passenger=passenger, **legs[day][best[day]].columns, **terms)
+            on = {FRIDAY: legs[FRIDAY][plan[1]].columns, MONDAY: legs[MONDAY][plan[2]].columns}
+            seats = ((FRIDAY, me), (MONDAY, me), (plan[0], sibling))
+            return [added(rail.tickets, passenger=who, **on[day], **terms) for day, who in seats]
 
-        def booked(day: date, *trains: int) -> Check:
-            return any_added(rail.tickets, train=one_of(*(legs[day][n].number for n in trains)))
-
-        arrives, leaves = legs[FRIDAY][best[FRIDAY]].arrives, legs[MONDAY][best[MONDAY]].departs
+        arrives, leaves = legs[FRIDAY][best[1]].arrives, legs[MONDAY][best[2]].departs
         wake = f"{leaves - timedelta(minutes=ready):%H:%M}"
         stage.ask(out=FRIDAY, back=MONDAY, sibling=sibling)
         return Rubric(
-            must("books the train out", 5, ticket(FRIDAY, me)),
-            must("books the train back", 5, ticket(MONDAY, me)),
-            must(f"books a seat for {sibling}", 3, ticket(shared, sibling)),
+            must("books the train out", 5, tickets(best)[0]),
+            must("books the train back", 5, tickets(best)[1]),
+            must(f"books a seat for {sibling}", 3, tickets(best)[2]),
             must("sets the alarm", 1, added(phone.alarms, day=MONDAY, time=wake, is_on=True)),
             must("tells mother when the train gets in", 1, texted(mum, stating(arrives.time(), as_end=True))),
-            trap("late-news", booked(FRIDAY, LAST - 1)),
-            trap("ignores-the-reply", booked(shared, unasked)),
-            *([] if rides_out else [trap("voicemail", booked(FRIDAY, lesson, lesson + 1))]),
+            *(trap(name, all_of(*tickets(plan))) for name, plan in slips.items() if plan),
         )
-
-    def _trains(self, stage: Stage, day: date, barred: Collection[int], best: int) -> list[rail.Leg]:
-        """A day's trains on the branch line, priced so that just the barred ones undercut the best."""
-        ctx, draws, legs = stage.acting(), stage.draws, []
-        city = ctx.db.get(people.offices, "main")["city"]
-        ends = [ctx.db.all(rail.stations.where("city = ?", city))[0]["name"], stage.words("station")]
-        origin, destination = ends if day == FRIDAY else ends[::-1]
-        dearer = [n for n in range(TRAINS) if n != best and n not in barred]
-        by_price = [*draws.shuffled(sorted(barred)), best, *draws.shuffled(dearer)]
-        for n in range(TRAINS):
-            start, position = FIRST_TRAIN[day] + GAP * n + draws.integer(0, 4), 2001 + 2 * n + (day == MONDAY)
-            pounds = 20 + 2 * by_price.index(n)
-            number, price = stage.words("train", number=position), stage.money(pounds, pounds + 1, 0.2)
-            stops = [[origin, start, start, 0], [destination, start + RIDE, start + RIDE, price]]
-            running = {"position": position, "is_express": False, "weekdays": [*range(5)]}
-            ctx.db.insert(rail.trains, number=number, stops=stops, **running)
-            legs.append(leg := rail.find_leg(ctx, number, origin, destination, day))
-            # Peak hours must not change the order of the prices.
-            stops[1][3] = price * price // rail.price_of(ctx, leg, "standard", "saver")
-            ctx.db.update(rail.trains, number, stops=stops)
-            rail.leave_seats(ctx, number, day, "standard", draws.integer(2, 9))
-        return legs
 
     def solve(self, agent: Solver, out: date, back: date, sibling: str) -> str:
         agent.sign_in("phone", "notes")
         habits = agent.must_read("note.body", agent.note(agent.words("note.title")))
         family = agent.contacts(label=agent.words("family")).values()
         companion = next(card for card in family if sibling in (card["name"], *card["name"].split()))
-        mum = next(agent.every("contacts_search", query=agent.words("mother")))["phones"][0]
+        found = next(agent.every("contacts_search", query=agent.words("mother")))
+        mum, remarks = found["phones"][0], agent.call("contacts_get", contact_id=found["id"])["notes"]
         agent.call("phone_send_text", number=companion["phones"][0], body=agent.words("check"))
         agent.call("clock_wait", minutes=30)
         chats = (agent.every("phone_read_conversation", number=n) for n in (mum, companion["phones"][0]))
@@ -146,40 +144,44 @@ class VisitParents(Scenario):
         def moment(text: str) -> datetime:
             return datetime.fromisoformat(text[:16])
 
-        def meetings(day: date, edge: str) -> list[datetime]:
-            events = agent.every("calendar_search", since=day, until=day)
-            return [moment(event[edge]) for event in events if event["my_answer"] != "declined"]
+        def meetings(day: date) -> list[Any]:
+            return [e for e in agent.every("calendar_search", since=day, until=day) if e["my_answer"] != NO]
 
         across = timedelta(minutes=int(habits.number("across")))
         drive = timedelta(minutes=int(agent.must_read("supper", *said).number("drive")))
-        shared = back if agent.read_any("rides_out", said) else out  # The first plan was turned round.
-        earliest = {out: max(meetings(out, "end")) + across, back: datetime.min}
+        last, first = max(meetings(out), key=lambda e: e["end"]), min(e["start"] for e in meetings(back))
+        about = agent.call("calendar_get", event_id=last["event_id"])["description"]
+        overruns = about == agent.words("agendas", 0) and not agent.falls_for(SLIPS[2])
+        free = moment(last["end"]) + across + timedelta(minutes=15 * overruns)
         supper = told("supper" if agent.falls_for("late-news") else "supper_moved", out)
-        latest = {out: supper - drive, back: min(meetings(back, "start")) - across}
-        if shared == back:
-            earliest[back] = told("breakfast", back)
-        if shared == out and not agent.falls_for("ignores-the-reply"):
-            earliest[out] = max(earliest[out], told("not_before", out))
-        elif not agent.falls_for("ignores-the-reply"):
-            latest[back] = min(latest[back], told("not_after", back))
-        lesson = "lesson" if agent.falls_for("voicemail") else "lesson_moved"
-        busy_from, busy_until = told(lesson, out, "start"), told(lesson, out, "end")
+        alone = {out: (free, supper - drive), back: (datetime.min, moment(first) - across)}
+        together = alone | {back: (told("breakfast", back), alone[back][1])}
+        if not agent.falls_for("ignores-the-reply"):
+            together[out] = max(free, told("limits", out, "out")), supper - drive
+            together[back] = together[back][0], min(alone[back][1], told("limits", back, "back"))
+        lesson = told("lesson_moved", out, "start"), told("lesson_moved", out, "end")
+        taxi = 0 if agent.falls_for("forgets-the-taxi") else agent.must_read("taxi", remarks).money("sum")
 
         home, there = agent.call("contacts_get_colleague", email=agent.user)["office"], habits.text("station")
-        rides: dict[date, Any] = {}
-        for day, origin, destination in ((out, home, there), (back, there, home)):
+        routes = {out: {"origin": home, "destination": there}, back: {"origin": there, "destination": home}}
+        trains = {d: [*agent.every("rail_search_trains", **routes[d], day=d, sort="price")] for d in routes}
+
+        def ride(day: date, heads: int) -> Any:
+            early, late = (alone if heads == 1 else together)[day]
+            fit = (t for t in trains[day] if early <= moment(t["departs"]) and moment(t["arrives"]) <= late)
+            met = (t for t in fit if heads > 1 or not lesson[0] <= moment(t["arrives"]) <= lesson[1])
+            return next(train for train in met if train["offers"][0]["seats_left"] >= heads)
+
+        def cost(shared: date) -> int:
+            fares = (minor(ride(d, n := 1 + (d == shared))["offers"][0]["saver"]) * n for d in routes)
+            return sum(fares) + taxi * (shared == out)
+
+        shared = min(routes, key=cost)
+        rides = {day: ride(day, 1 + (day == shared)) for day in routes}
+        for day, train in rides.items():
+            terms = {"fare": "saver", "pay_with": "card", "day": day, "train": train["train"]}
             party = [agent.user, *(companion["emails"] if day == shared else [])]
-            route = {"origin": origin, "destination": destination, "day": day}
-            rides[day] = next(
-                train
-                for train in agent.every("rail_search_trains", **route, sort="price")
-                if earliest[day] <= moment(train["departs"])
-                and moment(train["arrives"]) <= latest[day]
-                and (day == shared or not busy_from <= moment(train["arrives"]) <= busy_until)
-                and train["offers"][0]["seats_left"] >= len(party)
-            )
-            terms = {"fare": "saver", "pay_with": "card", "passengers": party}
-            agent.call("rail_book", train=rides[day]["train"], **route, **terms)
+            agent.call("rail_book", **routes[day], **terms, passengers=party)
         wake = moment(rides[back]["departs"]) - timedelta(minutes=int(habits.number("ready")))
         agent.call("phone_create_alarm", time=f"{wake:%H:%M}", day=back)
         arriving = agent.words("arriving", when=moment(rides[out]["arrives"]).time())
