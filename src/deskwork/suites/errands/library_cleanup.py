@@ -7,7 +7,7 @@ from deskwork.authoring import (
     trap,
 )  # fmt: skip
 
-SONGS = 18
+SONGS, SPARED = 18, 3
 UNTOUCHED = """
     SELECT id, original_id, plays FROM music_tracks WHERE original_id NOT IN (
         SELECT item_id FROM music_library WHERE owner = ?
@@ -22,8 +22,8 @@ class LibraryCleanup(Scenario):
         draws, stage.user = stage.draws, stage.cast.someone_with("friend")
         [friend], ctx = stage.cast.circle(stage.user, "friend", count=1), stage.acting()
         is_lately, days = stage.branch("ever", "lately") == "lately", draws.integer(30, 45)
-        versions = draws.sample(ctx.db.all(UNTOUCHED, ctx.user, ctx.user, ctx.user), SONGS + 3)
-        alone = [version["id"] for version in versions[SONGS:]]
+        versions = draws.sample(ctx.db.all(UNTOUCHED, ctx.user, ctx.user, ctx.user), SONGS + 3 + SPARED)
+        alone = [version["id"] for version in versions[SONGS:-SPARED]]
 
         def listen(track: int, times: int, first: int, last: int) -> None:
             for _ in range(times):
@@ -39,13 +39,20 @@ class LibraryCleanup(Scenario):
             listen(keeper, lead, 1 - days, -1)
             listen(other, draws.integer(0, lead - 1), 1 - days, -1)
             listen(other if is_lately and place % 3 == 1 else keeper, lead + 1, -115, -days - 1)
+        spared = [
+            track for version in versions[-SPARED:] for track in (version["id"], version["original_id"])
+        ]
+        for track in spared[::2]:
+            listen(track, draws.integer(1, 3), 1 - days, -1)
+        titles = (track["title"] for track in music.tracks_by_id(ctx, spared[1::2]))
+        stage.note("note", stage.moment(-20, 22), *(stage.worded("both", title=title) for title in titles))
         kept = list(keeper_of.values())
-        for track in draws.shuffled([*keeper_of, *kept, *alone]):
+        for track in draws.shuffled([*keeper_of, *kept, *alone, *spared]):
             music.add_to_library(stage.acting(at=stage.moment(draws.integer(-155, -116), 20)), [track])
 
         earlier, lately = (stage.acting(at=stage.moment(day, 21)) for day in (-100, -1))
         for name in stage.words.list("playlists"):
-            music.create_playlist(earlier, name, draws.sample([*kept[2:], *alone], 2))
+            music.create_playlist(earlier, name, draws.sample([*kept[2:], *alone, *spared[1::2]], 2))
         wanted = {}
         for place, playlist in enumerate(ctx.db.all(music.playlists.where("owner = ?", ctx.user))[1:]):
             ids = playlist["track_ids"]
@@ -60,7 +67,9 @@ class LibraryCleanup(Scenario):
         shared = music.create_playlist(theirs, stage.words("shared"), listed, editors=[ctx.user])
 
         stage.ask("lately", since=stage.day(-days)) if is_lately else stage.ask()
-        like = {track: music.library_key(ctx.user, "liked_track", track) for track in (*keeper_of, *kept)}
+        like = {
+            track: music.library_key(ctx.user, "liked_track", track) for track in (*keeper_of, *kept, *spared)
+        }
         unliked = (removed(music.library, like[other]) for other in keeper_of)
         swapped = (changed(music.playlists, key, track_ids=in_order(ids)) for key, ids in wanted.items())
         jumbled = (changed(music.playlists, key, track_ids=ids) for key, ids in wanted.items())
@@ -71,11 +80,16 @@ class LibraryCleanup(Scenario):
                 "a-friends-playlist", changed(music.playlists, shared.id, track_ids=satisfying("any", bool))
             ),
             trap("wrong-count", any_of(*(removed(music.library, like[keeper]) for keeper in kept))),
+            trap("keeps-only-one", any_of(*(removed(music.library, like[track]) for track in spared))),
             trap("added-at-the-end", all_of(*jumbled)),
         )
 
     def solve(self, agent: Solver, since: date | None = None) -> str:
-        agent.sign_in("music")
+        agent.sign_in("notes", "music")
+        lines = (
+            [] if agent.falls_for("keeps-only-one") else agent.note(agent.words("note.title")).splitlines()
+        )
+        spared = {said.text("title") for line in lines if (said := agent.read("both", line))}
         liked = {track["id"]: track for track in agent.every("music_search_tracks", liked=True)}
         counts = {
             c["track"]["id"]: c["your_plays"] for c in agent.every("music_list_play_counts", since=since)
@@ -85,6 +99,8 @@ class LibraryCleanup(Scenario):
         keeper_of: dict[int, int] = {}
         for key in (key for key, track in liked.items() if track["version"] != "studio"):
             others = agent.call("music_get_track", track_id=key)["other_versions"]
+            if any(other["title"] in spared for other in others):
+                continue
             versions = [key, *(other["id"] for other in others if other["id"] in liked)]
             *rest, keeper = sorted(versions, key=lambda version: counts.get(version, 0))
             keeper_of |= dict.fromkeys(rest, keeper)

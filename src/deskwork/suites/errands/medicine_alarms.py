@@ -11,6 +11,7 @@ from deskwork.authoring import (
 
 MEALS = {1: ("breakfast",), 2: ("breakfast", "dinner"), 3: ("breakfast", "lunch", "dinner")}
 """By the doses a day, as the labels word it."""
+FASTING = 45
 
 
 class MedicineAlarms(Scenario):
@@ -36,9 +37,11 @@ class MedicineAlarms(Scenario):
             return [words("doses", doses - 1), words("for", days=days)]
 
         taper = [*stage_of(3, steps[0]), words("then"), *stage_of(2, steps[1]), words("then")]
+        # The rival labels share no time, so no alarm is safe to set before the doubt is settled.
+        twice = [words("doses", 1), words("fasting", minutes=FASTING), words("for", days=course)]
+        rivals = {2: twice, 3: stage_of(3, course)}
         labels = [
-            label(stage.user, "antibiotic", words("capsule"), *stage_of(right, course)),
-            label(stage.user, "antibiotic", words("capsule"), *stage_of(wrong, course)),
+            *(label(stage.user, "antibiotic", words("capsule"), *rivals[doses]) for doses in (right, wrong)),
             label(
                 stage.user,
                 "stomach",
@@ -70,8 +73,9 @@ class MedicineAlarms(Scenario):
             return any_added(phone.alarms, label=containing(words(f"names.{drug}")), **columns)
 
         tapering = [count for count, days in zip((3, 2, 1), steps, strict=True) for _ in range(days)]
+        antibiotic = alarms("antibiotic", [right] * course, FASTING * (right == 2))
         rules = [
-            must("reminds of the antibiotic", 5, alarms("antibiotic", [right] * course)),
+            must("reminds of the antibiotic", 5, antibiotic),
             must("reminds of the tapering drops", 5, alarms("drops", tapering)),
             must("reminds of the capsule before breakfast", 3, alarms("stomach", [1] * mornings, ahead)),
             trap("other-patient", any_for("allergy")),
@@ -132,7 +136,7 @@ class MedicineAlarms(Scenario):
         for line in lines:
             if line in agent.words.list("doses"):
                 count = agent.words.list("doses").index(line) + 1
-            elif said := agent.read("early", line):
+            elif said := agent.read("early", line) or agent.read("fasting", line):
                 ahead = int(said.number("minutes"))
             elif said := agent.read("for", line):
                 for _ in range(int(said.number("days"))):

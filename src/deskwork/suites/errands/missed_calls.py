@@ -32,9 +32,15 @@ class MissedCalls(Scenario):
             return draws.sample(stage.words.list(key), count)
 
         def to_ring(who: Person | str) -> dict[str, object]:
-            number = phone.number_of(ctx, who)
-            ending = number[-SIGNIFICANT_DIGITS:]
-            return {"title": satisfying(f"with {number}", lambda title: ending in contacts.digits(title))}
+            """A task may also say that the clinic rang from its switchboard."""
+            ending = {
+                c: phone.number_of(ctx, c)[-SIGNIFICANT_DIGITS:] for c in (*callers, *blocked, desk, who)
+            }
+
+            def has_just_it(title: str) -> bool:
+                return {c for c, digits in ending.items() if digits in contacts.digits(title)} == {who}
+
+            return {"title": satisfying(f"with {phone.number_of(ctx, who)} and no other's", has_just_it)}
 
         nuisances = {numbers.pop(): message for message in some("nuisance", draws.integer(6, 7))}
         notices = {numbers.pop(): message for message in some("notice", 4)}

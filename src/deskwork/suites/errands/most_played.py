@@ -11,7 +11,8 @@ FILLERS = 24
 
 class MostPlayed(Scenario):
     def arrange(self, stage: Stage) -> Rubric:
-        draws, stage.user = stage.draws, stage.cast.colleague()
+        draws, stage.user = stage.draws, stage.cast.someone_with("friend")
+        [friend] = stage.cast.circle(stage.user, "friend", count=1)
         month, ctx = date(2026, draws.integer(3, 5), 1), stage.acting()
         heard = Counter(play["track_id"] for play in ctx.db.all(music.plays.where("owner = ?", ctx.user)))
         reissues = ctx.db.all(music.tracks.where("original_id IS NOT NULL"))
@@ -30,14 +31,22 @@ class MostPlayed(Scenario):
             at = stage.moment(day, draws.integer(7, 22), draws.integer(0, 59))
             music.record_play(stage.acting(at=at), track)
 
-        stage.ask(month=month)
+        stage.text("question", friend, stage.moment(-1, 21, 10), month=month)
+        stage.text("versions", friend, stage.moment(-1, 21, 14))
+        stage.ask(friend=friend)
         return Rubric(
-            must("gives the top song's plays", 5, answer(answering(times[main] + times[other]))),
+            must(
+                "gives the top song's plays", 5, answer(answering(times[main] + times[other], rivals=[top]))
+            ),
             trap("one-version", answer(answering(top))),
         )
 
-    def solve(self, agent: Solver, month: date) -> str:
-        agent.sign_in("music")
+    def solve(self, agent: Solver, friend: str) -> str:
+        agent.sign_in("phone", "music")
+        [card] = agent.contacts(query=friend).values()
+        asked = agent.must_read("question", *(text["body"] for text in agent.texts(number=card["phones"][0])))
+        months = (agent.today.replace(month=n, day=1) for n in range(1, agent.today.month))
+        month = next(first for first in months if agent.words("month", month=first) == asked.text("month"))
         last = (month + timedelta(31)).replace(day=1) - timedelta(1)
         counts = list(agent.every("music_list_play_counts", since=month, until=last))
         songs = Counter[int]()

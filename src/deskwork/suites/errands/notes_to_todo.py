@@ -37,6 +37,8 @@ class NotesToTodo(Scenario):
                 timing = draws.pick(
                     TIMINGS[2:5] if title == left[0] else TIMINGS if title in left else ("by", "undated")
                 )
+                if timing == "after" and key in ("packing", "old_flat"):
+                    timing = "before"
                 gap, day = draws.integer(2, 9), stage.day(draws.integer(3, 14))
                 shift = {"before": timedelta(-gap), "after": timedelta(gap)}.get(timing)
                 due = moving + shift if shift else day if timing == "by" else None

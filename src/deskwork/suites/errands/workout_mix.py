@@ -44,6 +44,12 @@ class WorkoutMix(Scenario):
 
         # Plans differ by more than the minute's slack, so no playlist fits two of them.
         new = [[(pace, draws.integer(12, 18)) for pace in session] for session in SESSIONS]
+        called_off, booked, later = draws.shuffled(range(3))
+        is_swapped = stage.branch("longer-phase", "other-session") == "other-session"
+        next_up, more = (later, 0) if is_swapped else (booked, draws.integer(3, 6))
+        pools = [[known[k] for k in some if k not in last_mix] for some in fitting]
+        timed = _timed(pools, [(pace, 12 + more * (n == 1)) for n, pace in enumerate(SESSIONS[next_up])])
+        new[next_up] = [(pace, minutes - more * (n == 1)) for n, (pace, minutes) in enumerate(timed)]
         old = [[(pace, minutes - draws.integer(2, 3)) for pace, minutes in session] for session in new]
         for day, plan in ((-38, old), (-10, new)):
             blocks = [
@@ -51,17 +57,15 @@ class WorkoutMix(Scenario):
                 for kind, session in zip(kinds, plan, strict=True)
             ]
             stage.mail("plan", coach, stage.moment(day, 19), sessions="\n\n".join(blocks))
-        called_off, booked, later = draws.shuffled(range(3))
         for day, kind in ((-3, later), (1, called_off), (3, booked), (6, later)):
             start, planning = stage.moment(day, 7, 30), stage.acting(at=stage.moment(-9, 21))
             title = stage.words("run", session=kinds[kind])
             calendar.add_event(planning, title, start, start + timedelta(minutes=90))
         stage.text("rest", coach, stage.moment(-2, 18), day=stage.day(1))
-        if stage.branch("longer-phase", "other-session") == "other-session":
+        if is_swapped:
             stage.text("swap", coach, stage.moment(-1, 20), day=stage.day(3), session=kinds[later])
             wanted, outdated = new[later], old[later]
         else:
-            more = draws.integer(3, 6)
             stage.text("longer", coach, stage.moment(-1, 20), day=stage.day(3), minutes=more)
             wanted, outdated = (
                 [(pace, minutes + more * (n == 1)) for n, (pace, minutes) in enumerate(plan[booked])]
@@ -132,6 +136,18 @@ class WorkoutMix(Scenario):
         block = next(block for block in plan.split("\n\n") if block.startswith(f"{session}:"))
         phases = [agent.must_read("phase", line) for line in block.splitlines()[1:]]
         return [(p.text("pace"), int(p.number("minutes")) + more * (n == 1)) for n, p in enumerate(phases)]
+
+
+def _timed(pools: list[list[Row]], at_least: Phases) -> Phases:
+    """Phases cut to the length of real tracks, so that some playlist is sure to fit them."""
+    phases, artist = [], None
+    for pace, minutes in at_least:
+        seconds = 0
+        while seconds < 60 * minutes:
+            pools[pace].remove(track := next(t for t in pools[pace] if t["artist_id"] != artist))
+            seconds, artist = seconds + track["seconds"], track["artist_id"]
+        phases.append((pace, seconds // 60))
+    return phases
 
 
 def _fits(ids: list[int], phases: Phases, tempos: Sequence[range], liked: Mapping[int, Row]) -> bool:
