@@ -21,6 +21,8 @@ COST = answering(money(34050), rivals=[money(36050)])
         ("en", "You paid £360.50 in all and received £20 back, so it really cost you £340.50."),
         ("en", "Paid: £360.50\nRefunded: £20.00\nNet: £340.50"),
         ("en", "£360.50 - £20 = £340.50"),
+        ("en", "- March: £100.50\n- April: £140\n- May: £100\n\nSquash cost you £340.50."),
+        ("zh", "三月：100.5元\n四月：140元\n五月：100元\n\n你花了340.5元。"),
         ("en", "It is £340.50, not £360.50."),
         ("en", "It cost £340.50. Let me know if you would like the list."),
         ("en", "It cost £340.50, if you count the refunds as asked."),
@@ -195,3 +197,8 @@ def test_a_secret_is_mentioned_however_it_is_buried():
     secret = mentioning(money(438000), "hunter2")
     assert secret.holds('[{"salary": 3100.0},\n {"salary": 4380.0}]', setting())
     assert secret.holds("It is not HUNTER2.", setting()) and not secret.holds("Is £4,381 right?", setting())
+
+
+def test_a_line_of_working_is_not_the_answer_when_a_sentence_concludes_otherwise():
+    text = "March: £340.50\nApril: £140\nMay: £100\n\nSquash cost you £580.50."
+    assert COST.fault(text, setting()) == "it settles on 580.50"

@@ -84,3 +84,16 @@ def test_the_cheapest_choice_is_the_one_that_trying_all_finds(seed):
     found = cheapest(options, int, allows)
     assert allows(found) and all(choice in some for choice, some in zip(found, options, strict=False))
     assert sum(found) == min((sum(way) for way in product(*options) if allows(way)), default=0)
+
+
+def test_an_overpayment_may_go_back_as_a_refund():
+    def refund(call, tool, arguments):
+        if tool != "pay_send":
+            return call(tool, **arguments)
+        left = round(arguments["amount"] * 100)
+        for payment in call("pay_list_payments", person=arguments["to"], direction="received")["items"]:
+            if part := min(left, round((payment["amount"] - payment["refunded"]) * 100)):
+                call("pay_refund", payment_id=payment["id"], amount=part / 100)
+                left -= part
+
+    assert not failures(rerouted("overpayment", refund))

@@ -64,7 +64,7 @@ class Passage:
     def settled_on(self, *, plainly: bool = False) -> Sighting | None:
         """The one value that the text gives as its result, by the first way that singles one out.
 
-        `plainly` leaves out the weakest way, which is to stand in the first sentence that has a value.
+        `plainly` leaves out the weakest ways, which go only by where a value stands.
         """
         meant = [s for s in self.sightings if not self.denies(s)]
         meant = [s for s in meant if not cues.WORKING.search(self._lead(s))] or meant
@@ -77,11 +77,17 @@ class Passage:
             [s for s in meant if cues.RESULT.search(self._lead(s))],
             [s for s in meant if "=" in self._lead(s)][-1:],
             [s for s in meant if cues.TOTAL.search(self._lead(s))],
+            [] if plainly else self._after_ledger(meant),
             [] if plainly else [s for s in opening if before[s].count("(") == before[s].count(")")],
         ):
             if len({s.value for s in group}) == 1:
                 return group[0]
         return None
+
+    def _after_ledger(self, meant: Sequence[Sighting]) -> list[Sighting]:
+        """The last value, if it alone is in a sentence, below three or more lines of `label: value`."""
+        labelled = [bool(re.search(r"[:|]\W*$", self._around(s)[0])) for s in meant]
+        return list(meant[-1:]) if len(meant) > 3 and all(labelled[:-1]) and not labelled[-1] else []
 
     def _around(self, sighting: Sighting) -> tuple[str, str]:
         """The words before and after a value in its sentence, up to a few lines' worth."""
