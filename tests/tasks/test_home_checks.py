@@ -95,5 +95,6 @@ def test_an_overpayment_may_go_back_as_a_refund():
             if part := min(left, round((payment["amount"] - payment["refunded"]) * 100)):
                 call("pay_refund", payment_id=payment["id"], amount=part / 100)
                 left -= part
+        return None
 
     assert not failures(rerouted("overpayment", refund))
