@@ -39,7 +39,10 @@ class PerDiem(Scenario):
         stage.page("rule", "hr", stage.cast.head("hr"), stage.moment(-200, 10), site=SITE)
 
         def ride(booking: Context, leg: rail.Leg, delay: int = 0) -> int:
-            rail.delay_train(booking, leg.number, leg.starts_on, delay, notify=False)
+            for run in ctx.db.all(rail.runs.where("train = ? AND starts_on = ?", leg.number, leg.starts_on)):
+                ctx.db.delete(rail.runs, run["key"])
+            if delay:
+                rail.delay_train(booking, leg.number, leg.starts_on, delay, notify=False)
             return int(rail.issue_ticket(booking, leg, booking.user, fare="flexible")["id"])
 
         overnight = stage.branch("home-after-midnight", "home-before-midnight") == "home-after-midnight"
