@@ -31,7 +31,7 @@ class Written:
 
     def set_to(self, value: object) -> Outcome | None:
         """The value holds to the end, also through what an app does to the row later."""
-        last, changes = self.edit.steps[-1], list(self.subject.reference.changes)
+        last, changes = self._writing_step(), list(self.subject.reference.changes)
         first = next(place for place, change in enumerate(changes) if change is last)
         wrong = {self.column: value}
         changes[first] = replace(last, after=last.row | wrong)
@@ -40,6 +40,14 @@ class Written:
                 after = later.after and later.after | wrong
                 changes[place] = replace(later, before=later.before | wrong, after=after)
         return self.subject.with_changes(changes)
+
+    def _writing_step(self) -> Change:
+        """The last step that set the value, so that a check on an earlier turn sees a wrong one too."""
+        steps, column = self.edit.steps, self.column
+        if column == self.edit.table.key:  # A row under another key throughout would be the same work.
+            return steps[-1]
+        writes = (s for s in reversed(steps) if not s.before or s.before[column] != self.value)
+        return next(writes, steps[-1])
 
 
 def written_values(subject: Subject) -> Iterator[Written]:
