@@ -51,10 +51,19 @@ from deskwork.tasks.checklists import shopping_for
 from deskwork.tasks.choosing import cheapest
 from deskwork.tasks.correspondence import anything_sent, mailed, texted, told
 from deskwork.tasks.desk import Agent, Desk, Harness
+from deskwork.tasks.haggling import Offer, best_orders
 from deskwork.tasks.meetings import meets
 from deskwork.tasks.receipts import Receipt
 from deskwork.tasks.scenario import Scenario, Turns
-from deskwork.tasks.shopping import any_order_of, ordered, save_address, shipped, sold_singly, unbought
+from deskwork.tasks.shopping import (
+    any_order_of,
+    cart_left_with,
+    ordered,
+    save_address,
+    shipped,
+    sold_singly,
+    unbought,
+)
 from deskwork.tasks.solver import Solver, minor
 from deskwork.tasks.stage import Stage
 from deskwork.tasks.subscriptions import Subscriptions
@@ -84,16 +93,16 @@ from deskwork.world import (
 
 __all__ = [
     "Agent", "Amount", "App", "AuthoringError", "Check", "Context", "Day", "Deliverable", "Desk", "Draws",
-    "Email", "Finding", "Harness", "Id", "Line", "Listing", "Message", "Moment", "Money", "Page",
+    "Email", "Finding", "Harness", "Id", "Line", "Listing", "Message", "Moment", "Money", "Offer", "Page",
     "PageNumber", "PageSize", "Person", "Picture", "Receipt", "Result", "Row", "Rubric", "Rule", "Scenario",
     "Solver", "Stage", "Subscriptions", "Supplies", "Table", "Template", "Text", "ToolCall", "ToolError",
     "Turns", "add_train", "added", "after_turn", "all_of", "answer", "answering", "any_added", "any_of",
-    "any_order_of", "anything_sent", "build", "calendar", "called", "changed", "chat", "cheapest", "contacts",
-    "containing", "corrected", "crm", "drive", "evidence", "forbid", "forms", "gate", "helpdesk", "hr",
-    "in_order", "including", "lms", "mail", "mailed", "market", "may", "meets", "mentioning", "minor",
-    "money", "music", "must", "never", "new_version", "notes", "one_of", "opens", "ordered", "pairing",
-    "papers", "pay", "people", "phone", "pointing_at", "profile", "rail", "recipes", "removed", "rings",
-    "rounded", "satisfying", "save_address", "sheets", "shipped", "shop", "shopping_for", "sold_singly",
-    "split", "stating", "store", "texted", "todo", "told", "totalling", "trap", "unbought", "uploaded",
-    "video", "web", "wiki",
+    "any_order_of", "anything_sent", "best_orders", "build", "calendar", "called", "cart_left_with",
+    "changed", "chat", "cheapest", "contacts", "containing", "corrected", "crm", "drive", "evidence",
+    "forbid", "forms", "gate", "helpdesk", "hr", "in_order", "including", "lms", "mail", "mailed", "market",
+    "may", "meets", "mentioning", "minor", "money", "music", "must", "never", "new_version", "notes",
+    "one_of", "opens", "ordered", "pairing", "papers", "pay", "people", "phone", "pointing_at", "profile",
+    "rail", "recipes", "removed", "rings", "rounded", "satisfying", "save_address", "sheets", "shipped",
+    "shop", "shopping_for", "sold_singly", "split", "stating", "store", "texted", "todo", "told", "totalling",
+    "trap", "unbought", "uploaded", "video", "web", "wiki",
 ]  # fmt: skip

@@ -1,6 +1,8 @@
 import pytest
 
 import deskwork
+from deskwork.audit.subject import Subject
+from deskwork.authoring import AuthoringError, Draws, Stage, shop, unbought
 from deskwork.tasks.solver import Performance
 
 
@@ -44,3 +46,35 @@ def test_an_old_address_may_be_replaced_as_well_as_corrected():
         return call(tool, **given)
 
     assert verdict_with("errands/birthday-gifts/0/ru", rewrite).passed and replaced
+
+
+@pytest.mark.parametrize(
+    ("seed", "puts_back", "passes"), [(0, True, True), (1, True, True), (1, False, False)]
+)
+def test_goods_may_leave_the_cart_for_a_while(seed, puts_back, passes):
+    def rewrite(call, tool, given):
+        if tool != "shop_place_order":
+            return call(tool, **given)
+        wanted = [item["product_id"] for item in given["items"]]
+        others = [line for line in call("shop_get_cart")["lines"] if line["product_id"] not in wanted]
+        for line in others:
+            call("shop_update_cart", product_id=line["product_id"], quantity=0)
+        order = call(tool, card_id=given["card_id"])
+        for line in others[0 if puts_back else 1 :]:
+            call("shop_add_to_cart", product_id=line["product_id"], quantity=line["quantity"])
+        return order
+
+    assert verdict_with(f"errands/declined-card/{seed}/en", rewrite).passed is passes
+
+
+def test_kinds_too_few_for_one_shopper_are_refused_for_all():
+    subject = Subject(deskwork.list_tasks("errands/club-costs/0/en")[0])
+    with subject.world() as world, world.db.transaction():
+        ctx = world.context(subject.setting.user)
+        stage = Stage(ctx, None, Draws(0), 0)
+        stage.user = stage.cast.someone_with()
+        ((product, *_),) = unbought(stage, list(shop.KINDS["sport"]), 1)
+        other = next(person for person in stage.cast.at_work if person != stage.user)
+        shop.record_order(stage.acting(other), {product["id"]: 1})
+        with pytest.raises(AuthoringError, match="new to some shopper"):
+            unbought(stage, [product["kind"]], 1)

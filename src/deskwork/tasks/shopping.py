@@ -19,6 +19,10 @@ from deskwork.world import Row
 
 PLENTY = 15
 _PLACE = ("street", "city", "postcode")
+_MOST_KINDS_BOUGHT = """
+    SELECT count(DISTINCT line.value ->> 'kind') AS kinds FROM shop_orders, json_each(lines) AS line
+    WHERE line.value ->> 'kind' IN (SELECT value FROM json_each(?)) GROUP BY owner
+"""
 
 
 def sold_singly(*categories: Category) -> list[str]:
@@ -29,20 +33,23 @@ def sold_singly(*categories: Category) -> list[str]:
 def unbought(stage: Stage, kinds: Sequence[str], count: int) -> list[list[Row]]:
     """So many of these kinds that the user has never ordered: for each, its well stocked products, shuffled.
 
-    A product's `thing` is what people call its kind.
+    A product's `thing` is what people call its kind. Kinds too few for any one shopper are refused for all,
+    so that the fault shows on every seed.
     """
     ctx = stage.acting()
+    stocked = {kind: [p for p in shop.listings(ctx, kind) if p["stock"] >= PLENTY] for kind in kinds}
+    varied = [kind for kind in kinds if len(stocked[kind]) > 1]
+    most = ctx.db.all(_MOST_KINDS_BOUGHT, varied)
+    if (fewest := len(varied) - max((row["kinds"] for row in most), default=0)) < count:
+        raise AuthoringError(f"Only {fewest} of these kinds are new to some shopper. Offer more.")
     past = ctx.db.all(shop.orders.where("owner = ?", ctx.user))
     bought = {line["kind"] for order in past for line in order["lines"]}
     shelves = []
     for kind in stage.draws.shuffled([kind for kind in kinds if kind not in bought]):
-        thing = {"thing": shop.kind_name(ctx, kind)}
-        stocked = [product | thing for product in shop.listings(ctx, kind) if product["stock"] >= PLENTY]
-        if len(stocked) > 1:
-            shelves.append(stage.draws.shuffled(stocked))
-        if len(shelves) == count:
-            return shelves
-    raise AuthoringError(f"Only {len(shelves)} of these kinds are new to the user. Offer more.")
+        if kind in varied and len(shelves) < count:
+            thing = {"thing": shop.kind_name(ctx, kind)}
+            shelves.append(stage.draws.shuffled([product | thing for product in stocked[kind]]))
+    return shelves
 
 
 def ordered(stage: Stage, day: int, quantities: Mapping[int, int], **details: Any) -> Row:
@@ -65,6 +72,19 @@ def any_order_of(product: Row, quantity: int | None = None) -> Check:
         return found is not None and quantity in (None, found)
 
     return any_added(shop.orders, quantities=satisfying(f"{quantity or 'any'} of {product['name']}", has_it))
+
+
+def cart_left_with(quantities: Mapping[int, int], *, was: Sequence[Row]) -> Check:
+    """The cart, whose lines `was` gives, ends with just these products, whatever left it meanwhile."""
+
+    def test(work: Work) -> Finding:
+        edits = [edit for edit in work.edits if edit.table is shop.cart_lines]
+        lines = {line["id"]: line for line in was} | {e.row["id"]: e.steps[-1].after for e in edits}
+        left = {x["product_id"]: x["quantity"] for x in lines.values() if x and not x["is_ordered"]}
+        ok = left == quantities
+        return Finding(ok, str(left), {edit.id: Claim() for edit in edits if ok})
+
+    return Check(f"a cart left with {dict(quantities)}", test)
 
 
 def shipped(
