@@ -11,9 +11,8 @@ from deskwork.authoring import (
 GEAR = (
     "tent", "rucksack", "power_bank", "frying_pan", "umbrella", "speaker", "football", "board_game",
     "charger", "chess_set", "blanket", "notebook", "memory_card", "goggles", "badminton_racket",
-    "bike_helmet", "yoga_mat", "skipping_rope", "kettle", "jigsaw", "candle",
-    "e_reader", "headphones", "fitness_tracker", "resistance_bands", "toothbrush", "wallet", "dog_lead",
-    "pet_bed",
+    "bike_helmet", "yoga_mat", "skipping_rope", "kettle", "jigsaw",
+    "headphones", "kite", "travel_guide", "crime_novel", "dog_lead", "pet_bed",
 )  # fmt: skip
 ONE_EACH = ("sleeping_bag", "head_torch", "water_bottle", "mug", "pillow", "bath_towel")
 
@@ -23,7 +22,7 @@ class HalfOrdered(Scenario):
         draws, stage.user = stage.draws, stage.cast.someone_with()
         ctx, friends = stage.acting(), stage.cast.circle(stage.user, "friend", count=2)
         days = draws.integer(4, 5)
-        shelves = unbought(stage, GEAR, 19) + unbought(stage, ONE_EACH, 2)
+        shelves = unbought(stage, GEAR, 17) + unbought(stage, ONE_EACH, 2)
         for best, slow, *_ in shelves:
             lowest, step = min(p["price"] for p in shop.listings(ctx, best["kind"])), stage.money(0.2, 1, 0.1)
             ctx.db.update(

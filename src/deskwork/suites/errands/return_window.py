@@ -9,7 +9,8 @@ from deskwork.authoring import (
 )  # fmt: skip
 
 IN_SETS = ("mug", "pillow", "bath_towel", "photo_frame", "candle", "water_bottle")
-GOODS = [kind for kind in sold_singly("household", "electronics", "sport", "gifts") if kind not in IN_SETS]
+SINGLES = sold_singly("household", "electronics", "sport", "gifts")
+GOODS = [kind for kind in SINGLES if kind not in (*IN_SETS, "orchid")]
 DELIVERY_DAYS = 3
 
 
@@ -17,7 +18,7 @@ class ReturnWindow(Scenario):
     def arrange(self, stage: Stage) -> Rubric:
         draws, stage.user = stage.draws, stage.cast.someone_with()
         ctx, (sibling,) = stage.acting(), stage.cast.circle(stage.user, "brother", "sister")
-        shelves, ((several, *_),) = unbought(stage, GOODS, 19), unbought(stage, IN_SETS, 1)
+        shelves, ((several, *_),) = unbought(stage, GOODS, 23), unbought(stage, IN_SETS, 1)
         late, edge, final, taken, given_up, gone, kept, *plain = (shelf[0] for shelf in shelves)
         twin, order_of = shelves[0][1], dict[int, Row]()
         shop.add_promo(ctx, "MAY20", stage.day(-10), percent_off=20)
@@ -37,7 +38,7 @@ class ReturnWindow(Scenario):
         arrived(-draws.integer(9, 11), [(several, 30)], each=4)
         arrived(-8, [(final, 0), (given_up, 14), (plain[2], 14)])
         arrived(-6, [(twin, 30), (plain[3], 14)])
-        for day, some in ((-26, plain[4:7]), (-12, plain[7:10]), (-7, plain[10:])):
+        for day, some in ((-26, plain[4:7]), (-12, plain[7:10]), (-10, plain[10:13]), (-7, plain[13:])):
             arrived(day, [(product, 30) for product in some])
         shop.record_return(stage.acting(at=stage.moment(-4, 12)), order_of[gone["id"]]["id"], gone["id"])
 
