@@ -44,7 +44,7 @@ def unbought(stage: Stage, kinds: Sequence[str], count: int) -> list[list[Row]]:
         raise AuthoringError(f"Only {fewest} of these kinds are new to some shopper. Offer more.")
     past = ctx.db.all(shop.orders.where("owner = ?", ctx.user))
     bought = {line["kind"] for order in past for line in order["lines"]}
-    shelves = []
+    shelves: list[list[Row]] = []
     for kind in stage.draws.shuffled([kind for kind in kinds if kind not in bought]):
         if kind in varied and len(shelves) < count:
             thing = {"thing": shop.kind_name(ctx, kind)}

@@ -1,15 +1,15 @@
 """Buy exact amounts at the lowest total, then again for another day, when other people can come."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
 
 from deskwork.authoring import (
-    Offer, Person, Row, Rubric, Scenario, Solver, Stage, Supplies, ToolError, after_turn, all_of, any_added,
-    any_order_of, best_orders, mail, may, minor, must, notes, ordered, profile, shop, totalling, trap,
-    unbought,
+    Offer, Person, Row, Rubric, Scenario, Solver, Stage, Supplies, ToolError, Turns, after_turn, all_of,
+    any_added, any_order_of, best_orders, mail, may, minor, must, notes, ordered, profile, shop,
+    totalling, trap, unbought,
 )  # fmt: skip
 
 SMALLEST_PACKS = {"coffee_beans": 250, "green_tea": 100, "almonds": 200, "peanut_butter": 300, "rice": 1000,
@@ -36,11 +36,8 @@ class CheapestBasket(Scenario):
         def offer(kind: str, percent: int, label: str = "", seller: Row | None = None, **more: Any) -> Row:
             by, price = seller or draws.pick(sellers), least[kind] * percent // (10 * pound) * pound // 10
             plain = shop.listings(ctx, kind)[0]["description"]
-            details = {
-                "delivery_days": draws.integer(2, 5),
-                "description": f"{plain}\n{label}".strip(),
-            } | more
-            details |= {"price": price, "seller_id": by["id"], "seller": by["name"]}
+            details: Row = {"delivery_days": draws.integer(2, 5), "description": f"{plain}\n{label}".strip()}
+            details |= {"price": price, "seller_id": by["id"], "seller": by["name"]} | more
             return shop.add_listing(ctx, kind, brand=draws.integer(0, 5), **details)
 
         def amount(kind: str, more: int = 0) -> dict[str, Any]:
@@ -78,7 +75,7 @@ class CheapestBasket(Scenario):
         first, second = supplies(TUESDAY, not_on_tuesday), supplies(FRIDAY, not_on_friday, short_dated)
 
         def promo(name: str, off: int, spend: int, days: int = 6, **more: Any) -> Row:
-            terms = {"amount_off": off * pound, "min_spend": spend * pound, "is_listed": False} | more
+            terms: Row = {"amount_off": off * pound, "min_spend": spend * pound, "is_listed": False} | more
             name += str(draws.integer(100, 999))
             return shop.add_promo(ctx, name, stage.day(days), once_per_person=True, **terms)
 
@@ -132,7 +129,7 @@ class CheapestBasket(Scenario):
             for hour, (guest, reply) in enumerate(stage.draws.shuffled(list(replies)), 13):
                 stage.text(f"reply.{reply}", guest, stage.moment(day, hour, 3 * hour), to=chat)
 
-    def solve(self, agent: Solver, cook: str) -> Generator[str, Any]:
+    def solve(self, agent: Solver, cook: str) -> Turns:
         agent.sign_in("notes", "phone", "shop")
         body, chat = agent.note(agent.words("note")), agent.conversation("chat")
         texts = [text["body"] for text in agent.texts(since=agent.today - timedelta(30))]
@@ -171,7 +168,9 @@ class CheapestBasket(Scenario):
             for packs, code in best_orders(needs, offers, agent.words.language.price_level):
                 items = [{"product_id": pack["id"]} for pack in packs]
                 placed.append(agent.call("shop_place_order", items=items, promo_code=code))
-            yield agent.words("done")
+            if key == "moved":
+                yield agent.words("done")
+        return agent.words("done")
 
     def _suits(self, agent: Solver, pack: Any, day: date, guests: list[str]) -> bool:
         label = "" if agent.falls_for("unread-labels") else pack["description"]
