@@ -12,7 +12,7 @@ GEAR = (
     "tent", "rucksack", "power_bank", "frying_pan", "umbrella", "speaker", "football", "board_game",
     "charger", "chess_set", "blanket", "notebook", "memory_card", "goggles", "badminton_racket",
     "bike_helmet", "yoga_mat", "skipping_rope", "kettle", "jigsaw",
-    "headphones", "kite", "travel_guide", "crime_novel", "dog_lead", "pet_bed",
+    "headphones", "e_reader", "travel_guide", "crime_novel", "dog_lead", "pet_bed",
 )  # fmt: skip
 ONE_EACH = ("sleeping_bag", "head_torch", "water_bottle", "mug", "pillow", "bath_towel")
 
