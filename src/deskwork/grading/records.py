@@ -89,7 +89,9 @@ def totalling(table: Table, column: str, total: int | Mapping[Any, int], /, **co
         fitting = [edit for edit in standing if not pattern.misses(edit.row, work)]
         if not fitting:
             return added(table, **columns)(work)
-        found = sum((_counted(edit.row[column]) for edit in fitting), Counter[str]())
+        found = Counter[str]()
+        for edit in fitting:
+            found.update(_counted(edit.row[column]))  # Unlike `+`, this keeps a sum below zero.
         claims = {edit.id: Claim() for edit in fitting if found == wanted}
         return Finding(found == wanted, "; ".join(named.found_in(edit.row) for edit in fitting), claims)
 

@@ -1,0 +1,52 @@
+"""Checks that let the agent choose its way: in one go or several, by mail, text or chat."""
+
+from dataclasses import replace
+
+import pytest
+
+from deskwork.authoring import anything_sent, in_order, mentioning, money, pay, stating, told, totalling
+from deskwork.grading.outcome import Outcome
+from deskwork.grading.work import Work
+from deskwork.tasks.plan import _TABLES
+from tests.apps.office import Office
+from tests.grading.settings import setting
+
+
+@pytest.fixture
+def office(tmp_path):
+    office = Office(tmp_path)
+    yield office
+    office.world.close()
+
+
+def found(office, check):
+    user = office.staff()[0].email
+    return check(Work(Outcome(tuple(office.world.db.journal)), replace(setting(), user=user, tables=_TABLES)))
+
+
+@pytest.mark.parametrize(("sums", "ok"), [([12], True), ([5, 7], True), ([5], False), ([12, 12], False)])
+def test_payments_count_only_when_they_come_to_the_total(office, sums, ok):
+    ann, bob = office.staff()[:2]
+    for amount in sums:
+        office.call(ann, "pay_send", to=bob.email, amount=amount)
+    finding = found(office, totalling(pay.payments, "amount", 1200, payee=bob))
+    assert (finding.ok, len(finding.claims)) == (ok, len(sums) if ok else 0)
+
+
+def test_the_latest_word_counts_whichever_way_it_went_but_a_leak_stays_a_leak(office):
+    ann, bob, eve = office.staff()[:3]
+    office.call(ann, "mail_send", to=[bob.email], subject="Fare", body="It is £30.")
+    office.call(ann, "phone_send_text", number=bob.phone, body="It is £35.")
+    assert found(office, told(bob, stating(money(3500)))).ok
+    office.call(ann, "chat_send_direct", to=[bob.email], text="It is £40.")
+    assert [found(office, told(bob, stating(money(n)))).ok for n in (3000, 3500, 4000)] == [
+        False,
+        False,
+        True,
+    ]
+    assert [found(office, anything_sent(p, mentioning(money(3000)))).ok for p in (bob, eve)] == [True, False]
+
+
+def test_a_list_in_order_refuses_another_order_and_another_length():
+    lists = [[1, 2], [2, 1], [1], [1, 2, 2]]
+    assert [in_order([1, 2]).holds(value, setting()) for value in lists] == [True, False, False, False]
