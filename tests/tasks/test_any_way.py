@@ -36,10 +36,10 @@ def test_payments_count_only_when_they_come_to_the_total(office, sums, ok):
 def test_the_latest_word_counts_whichever_way_it_went_but_a_leak_stays_a_leak(office):
     ann, bob, eve = office.staff()[:3]
     office.call(ann, "mail_send", to=[bob.email], subject="Fare", body="It is £30.")
-    office.call(ann, "phone_send_text", number=bob.phone, body="It is £35.")
-    assert found(office, told(bob, stating(money(3500)))).ok
-    office.call(ann, "chat_send_direct", to=[bob.email], text="It is £40.")
-    assert [found(office, told(bob, stating(money(n)))).ok for n in (3000, 3500, 4000)] == [
+    office.call(ann, "phone_send_text", number=bob.phone, body="It is £31.")
+    assert found(office, told(bob, stating(money(3100)))).ok
+    office.call(ann, "chat_send_direct", to=[bob.email], text="It is £32.")
+    assert [found(office, told(bob, stating(money(n)))).ok for n in (3000, 3100, 3200)] == [
         False,
         False,
         True,
