@@ -3,6 +3,12 @@
 import deskwork
 from deskwork.tasks.solver import Performance
 
+VARIED = (
+    "errands/settle-dinner", "errands/new-account-manager", "errands/fridge-note", "workflows/pay-review",
+    "documents/expense-summary", "documents/house-style", "assistant/mentoring", "assistant/out-of-office",
+)  # fmt: skip
+"""Between them they have a login, a reply, a picture, code, files, a follow-up and a new conversation."""
+
 
 def solve(episode, trap=None):
     """Returns the final answer."""

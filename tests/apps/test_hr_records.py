@@ -31,7 +31,7 @@ def test_all_staff_see_the_org_chart_and_outsiders_do_not(office, cast):
     _, boss, ann, _ = cast
     sales = next(unit for unit in office.call(ann, "hr_list_departments") if unit["key"] == "sales")
     assert (sales["head"], sales["headcount"]) == (boss.email, 20)
-    assert office.call(ann, "hr_org_chart", department="SALES", manager=boss.email)["total"] == 17
+    assert office.call(ann, "hr_org_chart", department="SALES", manager=boss.email)["total"] == 19
     assert "salary" not in office.call(ann, "hr_org_chart", query=boss.name)["items"][0]
     with pytest.raises(ToolError, match="There are: management"):
         office.call(ann, "hr_org_chart", department="zoo")

@@ -37,10 +37,10 @@ def stepping(harness, max_tools=None):
         yield stepper
 
 
-def reference_conversations(selector, translate):
+def reference_conversations(selectors, translate):
     """The reference's steps by each conversation's first message. `translate` turns a call into calls."""
     found = {}
-    for result in deskwork.run(selector, seeds=1, harnesses="reference", out="reference"):
+    for result in deskwork.run(*selectors, seeds=1, harnesses="reference", out="reference"):
         opening = True
         for step in trajectory(result, "reference")["steps"]:
             if step["source"] == "user" and opening:
@@ -52,9 +52,9 @@ def reference_conversations(selector, translate):
     return found
 
 
-def replay(harness, translate, selector="*", settings="", **options):
+def replay(harness, translate, *selectors, settings="", **options):
     """The results, and the requests that the model saw."""
-    scripts = {first: iter(steps) for first, steps in reference_conversations(selector, translate).items()}
+    scripts = {first: iter(steps) for first, steps in reference_conversations(selectors, translate).items()}
 
     def script(seen):
         first = seen.user_messages[0].removesuffix(f"\n{STEPS_REMOVED}")
@@ -62,4 +62,4 @@ def replay(harness, translate, selector="*", settings="", **options):
 
     with models(script, "m", settings=settings) as server:
         options |= {"seeds": 1, "max_steps": 1000, "out": "out"}
-        return deskwork.run(selector, models="m", harnesses=harness, **options), server.requests
+        return deskwork.run(*selectors, models="m", harnesses=harness, **options), server.requests

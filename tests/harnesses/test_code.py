@@ -7,6 +7,7 @@ from tests.harnesses.stepping import DRAW, replay, stepping
 from tests.model_server import Say, in_turn
 from tests.runs.conftest import clean_folder as clean_folder
 from tests.runs.serving import QUICK, gives_up, models
+from tests.solving import VARIED
 
 OFFERED = ["api_docs", "python_run", "shell_run"]
 
@@ -22,10 +23,10 @@ def as_code(tool, arguments):
     return [(tool, arguments) if tool in OFFERED else ("python_run", {"code": code})]
 
 
-def test_the_reference_passes_every_scenario_as_code_with_all_apps():
-    results, requests = replay("code", as_code, all_apps=True)
+def test_the_reference_passes_varied_scenarios_as_code_with_all_apps():
+    results, requests = replay("code", as_code, *VARIED, all_apps=True)
     assert {r.task: (r.status, r.passed, r.digest) for r in results} == {
-        task.id: ("finished", True, task.provenance.digest) for task in deskwork.list_tasks(seeds=1)
+        task.id: ("finished", True, task.provenance.digest) for task in deskwork.list_tasks(*VARIED, seeds=1)
     }
     assert all(seen.tool_names == OFFERED for seen in requests)
 

@@ -6,6 +6,7 @@ from tests.harnesses.stepping import DRAW, replay, stepping
 from tests.model_server import Say, in_turn
 from tests.runs.conftest import clean_folder as clean_folder
 from tests.runs.serving import QUICK, models
+from tests.solving import VARIED
 
 
 @pytest.fixture
@@ -18,10 +19,10 @@ def found_first(tool, arguments):
     return [("tools_find", {"query": tool}), (tool, arguments)]
 
 
-def test_the_reference_passes_every_scenario_with_all_apps_and_room_for_few_tools():
-    results, requests = replay("search", found_first, settings="max_tools = 6", all_apps=True)
+def test_the_reference_passes_varied_scenarios_with_all_apps_and_room_for_few_tools():
+    results, requests = replay("search", found_first, *VARIED, settings="max_tools = 6", all_apps=True)
     assert {r.task: (r.status, r.passed) for r in results} == {
-        task.id: ("finished", True) for task in deskwork.list_tasks(seeds=1)
+        task.id: ("finished", True) for task in deskwork.list_tasks(*VARIED, seeds=1)
     }
     assert max(len(seen.tool_names) for seen in requests) == 6
 

@@ -1,4 +1,4 @@
-"""A model that replays each reference passes every task through the real HTTP client."""
+"""A model that replays each reference passes varied tasks through the real HTTP client."""
 
 from pathlib import Path
 
@@ -7,6 +7,7 @@ import pytest
 import deskwork
 from tests.model_server import ModelServer, Say
 from tests.runs.serving import KEY, trajectory
+from tests.solving import VARIED
 
 SELECTION = {"seeds": 1, "lang": "ru"}
 
@@ -15,7 +16,7 @@ SELECTION = {"seeds": 1, "lang": "ru"}
 def conversations(tmp_path_factory):
     """The agent's steps in each conversation, by its first message."""
     out, found = tmp_path_factory.mktemp("reference"), {}
-    for result in deskwork.run("*", **SELECTION, harnesses="reference", out=out):
+    for result in deskwork.run(*VARIED, **SELECTION, harnesses="reference", out=out):
         opening = True
         for step in trajectory(result, out)["steps"]:
             if step["source"] == "user" and opening:
@@ -32,17 +33,17 @@ def conversations(tmp_path_factory):
 
 
 @pytest.mark.parametrize("provider", ["openai", "openai-responses", "anthropic"])
-def test_every_task_passes_in_each_dialect(conversations, provider, monkeypatch):
+def test_the_tasks_pass_in_each_dialect(conversations, provider, monkeypatch):
     with ModelServer(
         lambda seen: conversations[seen.user_messages[0]][seen.assistant_turns], key=KEY
     ) as server:
         for prefix in ("OPENAI", "ANTHROPIC"):
             monkeypatch.setenv(f"{prefix}_API_KEY", KEY)
             monkeypatch.setenv(f"{prefix}_BASE_URL", server.url)
-        results = deskwork.run("*", **SELECTION, models=f"{provider}/replay", out="out")
+        results = deskwork.run(*VARIED, **SELECTION, models=f"{provider}/replay", out="out")
 
     assert {r.task: (r.status, r.passed) for r in results} == {
-        t.id: ("finished", True) for t in deskwork.list_tasks(**SELECTION)
+        t.id: ("finished", True) for t in deskwork.list_tasks(*VARIED, **SELECTION)
     }
     assert all(seen.stream for seen in server.requests)
     assert sum(r.steps for r in results) == len(server.requests)

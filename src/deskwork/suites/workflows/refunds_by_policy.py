@@ -63,7 +63,9 @@ class RefundsByPolicy(Scenario):
             stage.money(3, 6),
             stage.acting(head, stage.moment(soothed.delivered + timedelta(4), 10)),
         )
-        store.refund_order(then, soothed.order, "other", amount=gesture, note=stage.words("gesture"))
+        store.refund_order(
+            then, soothed.order, "other", amount=gesture, note=stage.words("gesture", name=dented["name"])
+        )
         late = case("unwanted", window + draws.integer(3, 6), [stale])
         contested = case("unwanted", window + draws.integer(5, 7), [disputed])
         helpdesk.customer_writes(
