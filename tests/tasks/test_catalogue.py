@@ -12,7 +12,7 @@ def ids(*selectors, **options):
 
 def test_a_selector_is_an_id_its_beginning_or_a_glob():
     dinners = [f"errands/settle-dinner/{seed}/en" for seed in range(3)]
-    assert ids("errands/settle-dinner") == ids("*dinner") == ids("*/settle-*/") == dinners
+    assert ids("errands/settle-dinner") == ids("*dinner") == ids("*/settle-d*/") == dinners
     assert ids("errands/settle-dinner/77/zh", seeds="1", lang="ru") == ["errands/settle-dinner/77/zh"]
     assert ids("errands/settle-dinner/77", lang="ru,zh") == [
         f"errands/settle-dinner/77/{lang}" for lang in ("ru", "zh")
