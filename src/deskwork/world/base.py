@@ -106,10 +106,11 @@ def _build(apps: Sequence[App], language: Language) -> bytes:
         for table in tables:
             connection.execute(";".join(table.schema()))
         histories = [(app, history) for app in apps for history in app.histories]
-        for app, history in _watched(histories, f"Building the {language.code} world, once"):
-            # The stream's name leaves the language out: all three get the same company.
-            draws = Draws("history", app.name, history.__name__)
-            history(Context(db, language, START.replace(tzinfo=language.zone), draws))
+        with db.in_bulk():
+            for app, history in _watched(histories, f"Building the {language.code} world, once"):
+                # The stream's name leaves the language out: all three get the same company.
+                draws = Draws("history", app.name, history.__name__)
+                history(Context(db, language, START.replace(tzinfo=language.zone), draws))
         digest = hashlib.blake2b(digest_size=_VERSION_SIZE // 2)
         for table in tables:
             for row in connection.execute(f"SELECT * FROM {table.name} ORDER BY rowid"):

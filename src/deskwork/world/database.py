@@ -39,12 +39,14 @@ class Database:
     def all(self, query: Query | str, *values: object) -> list[Row]:
         if isinstance(query, Query):
             return self.all(f"SELECT * {query.source} ORDER BY {query.order}", *query.values)
+        if self._indexer.is_deferred and "_search(" in query:
+            self._indexer.catch_up()
         cursor = self._connection.execute(query, [stored(value) for value in values])
         try:
             rows = _decoded(cursor, cursor.get_description(), self._decoders)
         except apsw.ExecutionCompleteError:
             rows = []
-        self._indexer.catch_up()
+        self._indexer.after_statement()
         return rows
 
     def records(self, sql: str) -> list[tuple[Any, ...]]:
@@ -105,7 +107,7 @@ class Database:
         names = ", ".join(f'"{name}"' for name in listed[0])
         marks = ", ".join(f":{name}" for name in listed[0])
         self._connection.executemany(f"INSERT INTO {table.name} ({names}) VALUES ({marks})", listed)
-        self._indexer.catch_up()
+        self._indexer.after_statement()
         return [row[table.key] for row in listed]
 
     def update(self, table: Table, key: object, /, **columns: object) -> Row:
@@ -170,6 +172,14 @@ class Database:
             yield
         finally:
             self._connection.set_commit_hook(None)
+
+    @contextmanager
+    def in_bulk(self) -> Iterator[None]:
+        """For building a world: rows are indexed together, at the end or when a search needs them."""
+        self._indexer.is_deferred = True
+        yield
+        self._indexer.is_deferred = False
+        self._indexer.catch_up()
 
     @contextmanager
     def acting(self, actor: Actor) -> Iterator[None]:

@@ -17,13 +17,17 @@ Searched = Mapping[str, Sequence[str]]
 class Indexer:
     def __init__(self, connection: apsw.Connection, searched: Searched) -> None:
         self.stale: dict[str, list[int]] = defaultdict(list)
+        self.is_deferred = False
         self._connection = connection
         self._searched = searched
         connection.create_scalar_function("searchable", searchable, 1, deterministic=True)  # type: ignore[arg-type]
         connection.set_update_hook(self._note)
 
+    def after_statement(self) -> None:
+        if self.stale and not self.is_deferred:
+            self.catch_up()
+
     def catch_up(self) -> None:
-        """To be called after each statement that may have written."""
         while self.stale:
             table, rowids = self.stale.popitem()
             text = " || ' ' || ".join(f"coalesce({column}, '')" for column in self._searched[table])
