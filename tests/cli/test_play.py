@@ -26,7 +26,7 @@ def typed_out(say):
 
 @pytest.mark.parametrize("scenario", [QUICK, "assistant/out-of-office", "assistant/mentoring"])
 def test_the_reference_passes_when_it_is_piped_in(play, scenario):
-    conversations = reference_conversations(scenario, lambda *call: [call])
+    conversations = reference_conversations([scenario], lambda *call: [call])
     typed = "\n".join(typed_out(say) for steps in conversations.values() for say in steps)
     status, out, _ = play(f"{typed}\nprint('too', 'late')", f"{scenario}/1/en")
     assert status == 0 and out.splitlines()[-1].startswith("Passed, with a score of 1.00, in ")

@@ -33,7 +33,7 @@ def run(harness, **options):
 
 def test_the_example_passes_a_task_from_the_current_folder_and_resumes(pytestconfig):
     shutil.copy(pytestconfig.rootpath / "examples/careful_harness.py", ".")
-    (steps,) = reference_conversations(QUICK, lambda *call: [call]).values()
+    (steps,) = reference_conversations([QUICK], lambda *call: [call]).values()
     with models(in_turn(*steps), "m") as server:
         run("careful_harness:Careful")
         (result,) = run("careful_harness:Careful")
