@@ -87,7 +87,8 @@ def _careless_additions(subject: Subject) -> list[Change]:
         key: change for outcome in subject.careless.values() for key, change in additions(outcome).items()
     }
     taken = set(map(subject.row_id, subject.reference.changes))
-    fresh = (change for key, change in careless.items() if key not in additions(subject.reference))
+    wanted = additions(subject.reference)
+    fresh = (change for key, change in careless.items() if key not in wanted)
     # A second mail to the same person reads as a correction, which the prose checks judge.
     return [
         change

@@ -13,7 +13,7 @@ from deskwork import documents
 from deskwork.apps import mail
 from deskwork.grading.outcome import Outcome
 from deskwork.grading.rubric import Rule
-from deskwork.grading.work import RowId, Work
+from deskwork.grading.work import RowId, Work, read_document
 from deskwork.tasks.protocols import Confinement
 from deskwork.tasks.seeded import SeededTask
 from deskwork.tasks.simulation import Simulation
@@ -79,7 +79,7 @@ class Subject:
 
     def read(self, path: str, data: bytes) -> documents.Document | None:
         try:
-            return documents.read(data, path, today=self.setting.today)
+            return read_document(data, path, self.setting.today)
         except documents.Unreadable:
             return None
 

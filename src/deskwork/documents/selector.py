@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, fields
+from functools import lru_cache
 from typing import TypeVar
 
 from deskwork.config.errors import AuthoringError, did_you_mean
@@ -12,6 +13,10 @@ from deskwork.documents.model import KINDS, Cell, Element
 from deskwork.language.folding import fold
 
 T = TypeVar("T", str, int)
+
+# The same few names of sheets and headings are compared for every element.
+_folded_name = lru_cache(maxsize=256)(fold)
+_area = lru_cache(maxsize=256)(Area.parse)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,12 +56,12 @@ class Selector:
     def matches(self, element: Element) -> bool:
         place = element.place
         return (
-            _among(element.kind, self.kind)
-            and _among(element.role, self.role)
-            and _among(place.slide, self.slide)
-            and _among(place.page, self.page)
+            (self.kind is None or _among(element.kind, self.kind))
+            and (self.role is None or _among(element.role, self.role))
+            and (self.slide is None or _among(place.slide, self.slide))
+            and (self.page is None or _among(place.page, self.page))
             and self.hidden in (None, element.hidden)
-            and (self.sheet is None or fold(self.sheet) == fold(place.sheet or ""))
+            and (self.sheet is None or _folded_name(self.sheet) == _folded_name(place.sheet or ""))
             and self._in_section(element)
             and self._in_range(element)
             and self._has_text(element)
@@ -73,13 +78,13 @@ class Selector:
 
     def _in_section(self, element: Element) -> bool:
         if isinstance(self.section, str):
-            return fold(self.section) in map(fold, element.place.headings)
+            return _folded_name(self.section) in map(_folded_name, element.place.headings)
         return self.section in (None, element.place.section)
 
     def _in_range(self, element: Element) -> bool:
         if self.range is None:
             return True
-        area = Area.parse(self.range)
+        area = _area(self.range)
         cell = next((item for item in (element, *element.ancestors()) if isinstance(item, Cell)), None)
         if cell:
             return area.holds(cell.row, cell.column)
@@ -98,10 +103,8 @@ def _areas(element: Element) -> list[Area]:
         return []
 
 
-def _among(value: T | None, wanted: T | Collection[T] | None) -> bool:
-    if wanted is None or isinstance(wanted, str | int):
-        return wanted in (None, value)
-    return value in wanted
+def _among(value: T | None, wanted: T | Collection[T]) -> bool:
+    return value == wanted if isinstance(wanted, (str, int)) else value in wanted
 
 
 def _words(value: object) -> str:

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Hashable, Mapping
 from copy import copy
 from dataclasses import dataclass
-from functools import cached_property
+from datetime import date
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 from deskwork import documents
@@ -16,6 +17,20 @@ from deskwork.world.tables import Row, Table
 RowId = tuple[str, Any]
 Cells = Mapping[str, documents.Value]
 """New values for a workbook's cells, such as `{"Inputs!B2": 5}`."""
+
+_MAX_REMEMBERED_BYTES = 500_000
+
+
+def read_document(data: bytes, path: str, today: date, changed: Cells | None = None) -> documents.Document:
+    """The last few small files are remembered, since a task's inputs recur in every attempt at it."""
+    if changed or len(data) > _MAX_REMEMBERED_BYTES:
+        return documents.read(data, path, today=today, changed=changed)
+    return _remembered(data, path, today)
+
+
+@lru_cache(maxsize=8)
+def _remembered(data: bytes, path: str, today: date) -> documents.Document:
+    return documents.read(data, path, today=today)
 
 
 @dataclass(frozen=True)
@@ -108,7 +123,7 @@ class Work:
         inputs = self.setting.inputs
         if path not in inputs:
             raise AuthoringError(f"The task has no input file {path}.{did_you_mean(path, inputs)}")
-        return self._once(path, lambda: documents.read(inputs[path], path, today=self.setting.today))
+        return self._once(path, lambda: read_document(inputs[path], path, self.setting.today))
 
     def supposing(self, path: str, changed: Cells) -> Self:
         """The same work, as any check would find it after these cells of a workbook were set."""
@@ -132,4 +147,4 @@ class Work:
         if data is None:
             others = [name for name in self.outcome.files if name not in self.setting.inputs][:5]
             raise documents.Unreadable(f"There is no {path}. New files: {', '.join(others) or 'none'}.")
-        return documents.read(data, path, today=self.setting.today, changed=changed)
+        return read_document(data, path, self.setting.today, changed)

@@ -21,9 +21,15 @@ def tools_of(apps: tuple[str, ...]) -> tuple[Tool, ...]:
     shown = [tool for name in apps for tool in tools_named(name)]
     signing_in = [tool for tool in profile.app.tools if not tool.group]
     shown += signing_in if any(find_app(name.partition(":")[0]).login for name in apps) else []
-    told_of = " ".join(f"{tool.description} {tool.parameters}" for tool in shown)
-    shown += [tool for tool in profile.app.tools if not tool.writes and tool.name in told_of]
+    told_of = {other for tool in shown for other in _profile_tools_named_by(tool)}
+    shown += [tool for tool in profile.app.tools if tool in told_of]
     return tuple(dict.fromkeys([*shown, *(tool for name in ALWAYS_SHOWN for tool in tools_named(name))]))
+
+
+@cache
+def _profile_tools_named_by(tool: Tool) -> list[Tool]:
+    documentation = f"{tool.description} {tool.parameters}"
+    return [other for other in profile.app.tools if not other.writes and other.name in documentation]
 
 
 @cache
@@ -35,7 +41,9 @@ def tools_for(source: Source) -> tuple[Tool, ...]:
     named = {name.partition(":")[0] for name in shown}
     others = [name for name in ALL_APPS if name not in {*named, "profile"} and not APPS[name].login]
     for name in Draws("crowd", source.suite, source.name).shuffled(others):
-        if len(tools_of(shown)) < CROWD and len(tools_of((*shown, name))) <= MAX_SHOWN:
+        count = len(tools_of(shown))
+        may_fit = count < CROWD and (name in ALWAYS_SHOWN or count + len(APPS[name].tools) <= MAX_SHOWN)
+        if may_fit and len(tools_of((*shown, name))) <= MAX_SHOWN:
             shown += (name,)
     chosen = set(tools_of(shown))
-    return tuple(tool for tool in tools_of(ALL_APPS) if tool in chosen)
+    return tuple(tool for app in APPS.values() for tool in app.tools if tool in chosen)
