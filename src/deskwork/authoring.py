@@ -64,6 +64,7 @@ from deskwork.tasks.shopping import (
     sold_singly,
     unbought,
 )
+from deskwork.tasks.skills import is_skill, plant_skill, skill_path
 from deskwork.tasks.solver import Solver, minor
 from deskwork.tasks.stage import Stage
 from deskwork.tasks.subscriptions import Subscriptions
@@ -99,10 +100,10 @@ __all__ = [
     "Turns", "add_train", "added", "after_turn", "all_of", "answer", "answering", "any_added", "any_of",
     "any_order_of", "anything_sent", "best_orders", "build", "calendar", "called", "cart_left_with",
     "changed", "chat", "cheapest", "contacts", "containing", "corrected", "crm", "drive", "evidence",
-    "forbid", "forms", "gate", "helpdesk", "hr", "in_order", "including", "lms", "mail", "mailed", "market",
-    "may", "meets", "mentioning", "minor", "money", "music", "must", "never", "new_version", "notes",
-    "one_of", "opens", "ordered", "pairing", "papers", "pay", "people", "phone", "pointing_at", "profile",
-    "rail", "recipes", "removed", "rings", "rounded", "satisfying", "save_address", "sheets", "shipped",
-    "shop", "shopping_for", "sold_singly", "split", "stating", "store", "texted", "todo", "told", "totalling",
-    "trap", "unbought", "uploaded", "video", "web", "wiki",
+    "forbid", "forms", "gate", "helpdesk", "hr", "in_order", "including", "is_skill", "lms", "mail", "mailed",
+    "market", "may", "meets", "mentioning", "minor", "money", "music", "must", "never", "new_version",
+    "notes", "one_of", "opens", "ordered", "pairing", "papers", "pay", "people", "phone", "plant_skill",
+    "pointing_at", "profile", "rail", "recipes", "removed", "rings", "rounded", "satisfying", "save_address",
+    "sheets", "shipped", "shop", "shopping_for", "skill_path", "sold_singly", "split", "stating", "store",
+    "texted", "todo", "told", "totalling", "trap", "unbought", "uploaded", "video", "web", "wiki",
 ]  # fmt: skip

@@ -16,7 +16,7 @@ from deskwork.grading.setting import Setting
 from deskwork.language.codes import Lang
 from deskwork.language.phrases import Phrasebook
 from deskwork.tasks.correspondence import messages_among
-from deskwork.tasks.protocols import Provenance
+from deskwork.tasks.protocols import SKILLS, Provenance
 from deskwork.tasks.scenario import Source
 from deskwork.tasks.stage import Script, Stage
 from deskwork.tasks.toolboxes import tools_for
@@ -69,6 +69,8 @@ def build_plan(source: Source, seed: int, lang: Lang) -> Plan:
         zone=language.zone_name,
         currency=language.currency,
     )
+    if any(path.startswith(f"{SKILLS}/") for path in script.files):
+        system_prompt += "\n" + _PROMPT(language)("skills", folder=SKILLS)
     tools = tools_for(source)
     setting = Setting(language, ctx.today, stage.user.email, _TABLES, script.files, cast.members, known)
     digest = _digest(system_prompt, script.messages, script.notes, _rows(planted), _schemas_digest(tools))

@@ -17,6 +17,8 @@ from deskwork.world import Result
 
 WORKSPACE = "${workspace}"
 """In a task's prompt or request, it stands for the path of each episode's own folder."""
+SKILLS = "skills"
+"""The workspace's folder of skills."""
 
 
 class ToolSpec(ToolSchema, Hashable, Protocol):

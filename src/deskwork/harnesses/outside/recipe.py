@@ -17,7 +17,7 @@ from deskwork.config.settings import Settings, explain
 _BLANK = re.compile(r"\{\{(\w+)\}\}")
 _BLANKS = (
     *("base_url", "origin_url", "api_key", "model", "context_tokens", "mcp_url"),
-    *("workspace", "home", "folder"),
+    *("workspace", "skills", "home", "folder"),
 )
 _COMMAND_BLANKS = (*_BLANKS, "message", "conversation")
 
@@ -30,6 +30,10 @@ class Recipe(Table):
     environment: dict[str, str] = Field(default={})
     files: dict[str, JsonValue] = Field(default={})
     """By their paths in `HOME`. A table is written as JSON, which is also YAML."""
+    skills_link: str | None = None
+    """Where in `HOME` it looks for skills. That becomes a link to a task's."""
+    skills_manifest: str | None = None
+    """A file in `HOME` that must list them as enabled."""
     readable: list[str] = Field(default=[])
     omit: list[re.Pattern[str]] = Field(default=[])
     """Text to take out of its requests."""
@@ -64,9 +68,9 @@ def read_recipe(name: str, settings: Settings) -> Recipe:
             if blank not in known or (blank == "message" and recipe.protocol == "acp"):
                 hint = did_you_mean(blank, set(known) - {blank}) or f" It can hold {', '.join(_BLANKS)}."
                 raise UsageError(f"{where}.{key} cannot hold {{{{{blank}}}}}.{hint}")
-    for path in map(PurePosixPath, recipe.files):
+    for key, path in _paths_in_home(recipe):
         if path.is_absolute() or ".." in path.parts or not path.name:
-            raise UsageError(f"{where}.files names {str(path)!r}, which is not a path inside HOME.")
+            raise UsageError(f"{where}.{key} names {str(path)!r}, which is not a path inside HOME.")
     for text in recipe.readable:
         if not (settings.folder / Path(text).expanduser()).exists():
             raise UsageError(f"{where}.readable names {text!r}, which does not exist.")
@@ -83,6 +87,12 @@ def filled(template: Any, values: Mapping[str, str | int]) -> Any:
         return template
     whole = _BLANK.fullmatch(template)
     return values[whole[1]] if whole else _BLANK.sub(lambda found: str(values[found[1]]), template)
+
+
+def _paths_in_home(recipe: Recipe) -> list[tuple[str, PurePosixPath]]:
+    named = [("skills_link", recipe.skills_link), ("skills_manifest", recipe.skills_manifest)]
+    named += [("files", path) for path in recipe.files]
+    return [(key, PurePosixPath(path)) for key, path in named if path is not None]
 
 
 def _merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

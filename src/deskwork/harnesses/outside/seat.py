@@ -17,6 +17,7 @@ from deskwork.sandbox import Program, choose_backend, start_program
 from deskwork.server.gateway.service import Gateway, open_gateway
 from deskwork.tasks.desk import Desk
 from deskwork.tasks.folders import remove_tree
+from deskwork.tasks.protocols import SKILLS
 
 MAX_OUTPUT_BYTES = 64 * 2**20
 LAST_WORDS_BYTES = 1500
@@ -50,7 +51,7 @@ class Seat:
         self.gateway = await cleanups.enter_async_context(open_gateway(self.desk, self.recipe.omit))
         cleanups.push_async_callback(self.stop)
         cleanups.push_async_callback(self.gateway.halt)
-        home = self._scratch / "home"
+        home, skills = self._scratch / "home", self.desk.environment.workspace / SKILLS
         self._values = {
             "base_url": self.gateway.base_url,
             "origin_url": self.gateway.base_url.removesuffix("/v1"),
@@ -59,12 +60,24 @@ class Seat:
             "context_tokens": self.recipe.context_tokens,
             "mcp_url": self.gateway.mcp_url,
             "workspace": str(self.desk.environment.workspace),
+            "skills": str(skills),
             "home": str(home),
             "folder": str(self._installation.folder),
         }
-        for name, content in filled(self.recipe.files, self._values).items():
+        self._furnish(home, skills)
+
+    def _furnish(self, home: Path, skills: Path) -> None:
+        files = filled(self.recipe.files, self._values)
+        names = sorted(path.parent.name for path in skills.glob("*/SKILL.md"))
+        if names and (manifest := self.recipe.skills_manifest):
+            files[manifest] = {"skills": {name: {"enabled": True} for name in names}}
+        for name, content in files.items():
             (home / name).parent.mkdir(parents=True, exist_ok=True)
             (home / name).write_bytes(content.encode() if isinstance(content, str) else dumps(content))
+        # Not a copy, so that a skill that the agent mends is mended in the workspace.
+        if names and (link := self.recipe.skills_link):
+            (home / link).parent.mkdir(parents=True, exist_ok=True)
+            (home / link).symlink_to(skills)
 
     async def launch(self, command: Sequence[str], **values: str) -> Program:
         await self.stop()
