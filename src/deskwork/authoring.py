@@ -44,6 +44,7 @@ from deskwork.grading.prose import answering, mentioning, pairing, stating
 from deskwork.grading.records import added, any_added, changed, corrected, removed, totalling
 from deskwork.grading.references import pointing_at
 from deskwork.grading.rubric import Rubric, Rule, forbid, gate, may, must, never, trap
+from deskwork.grading.wordings import worded
 from deskwork.models.messages import Message, ToolCall
 from deskwork.tasks.alarms import rings
 from deskwork.tasks.bargains import Supplies
@@ -52,7 +53,9 @@ from deskwork.tasks.choosing import cheapest
 from deskwork.tasks.correspondence import anything_sent, mailed, texted, told
 from deskwork.tasks.desk import Agent, Desk, Harness
 from deskwork.tasks.haggling import Offer, best_orders
+from deskwork.tasks.manuscripts import Manuscript
 from deskwork.tasks.meetings import meets
+from deskwork.tasks.outlines import outline
 from deskwork.tasks.receipts import Receipt
 from deskwork.tasks.scenario import Scenario, Turns
 from deskwork.tasks.shopping import (
@@ -94,16 +97,17 @@ from deskwork.world import (
 
 __all__ = [
     "Agent", "Amount", "App", "AuthoringError", "Check", "Context", "Day", "Deliverable", "Desk", "Draws",
-    "Email", "Finding", "Harness", "Id", "Line", "Listing", "Message", "Moment", "Money", "Offer", "Page",
-    "PageNumber", "PageSize", "Person", "Picture", "Receipt", "Result", "Row", "Rubric", "Rule", "Scenario",
-    "Solver", "Stage", "Subscriptions", "Supplies", "Table", "Template", "Text", "ToolCall", "ToolError",
-    "Turns", "add_train", "added", "after_turn", "all_of", "answer", "answering", "any_added", "any_of",
-    "any_order_of", "anything_sent", "best_orders", "build", "calendar", "called", "cart_left_with",
-    "changed", "chat", "cheapest", "contacts", "containing", "corrected", "crm", "drive", "evidence",
-    "forbid", "forms", "gate", "helpdesk", "hr", "in_order", "including", "is_skill", "lms", "mail", "mailed",
-    "market", "may", "meets", "mentioning", "minor", "money", "music", "must", "never", "new_version",
-    "notes", "one_of", "opens", "ordered", "pairing", "papers", "pay", "people", "phone", "plant_skill",
-    "pointing_at", "profile", "rail", "recipes", "removed", "rings", "rounded", "satisfying", "save_address",
-    "sheets", "shipped", "shop", "shopping_for", "skill_path", "sold_singly", "split", "stating", "store",
-    "texted", "todo", "told", "totalling", "trap", "unbought", "uploaded", "video", "web", "wiki",
+    "Email", "Finding", "Harness", "Id", "Line", "Listing", "Manuscript", "Message", "Moment", "Money",
+    "Offer", "Page", "PageNumber", "PageSize", "Person", "Picture", "Receipt", "Result", "Row", "Rubric",
+    "Rule", "Scenario", "Solver", "Stage", "Subscriptions", "Supplies", "Table", "Template", "Text",
+    "ToolCall", "ToolError", "Turns", "add_train", "added", "after_turn", "all_of", "answer", "answering",
+    "any_added", "any_of", "any_order_of", "anything_sent", "best_orders", "build", "calendar", "called",
+    "cart_left_with", "changed", "chat", "cheapest", "contacts", "containing", "corrected", "crm", "drive",
+    "evidence", "forbid", "forms", "gate", "helpdesk", "hr", "in_order", "including", "is_skill", "lms",
+    "mail", "mailed", "market", "may", "meets", "mentioning", "minor", "money", "music", "must", "never",
+    "new_version", "notes", "one_of", "opens", "ordered", "outline", "pairing", "papers", "pay", "people",
+    "phone", "plant_skill", "pointing_at", "profile", "rail", "recipes", "removed", "rings", "rounded",
+    "satisfying", "save_address", "sheets", "shipped", "shop", "shopping_for", "skill_path", "sold_singly",
+    "split", "stating", "store", "texted", "todo", "told", "totalling", "trap", "unbought", "uploaded",
+    "video", "web", "wiki", "worded",
 ]  # fmt: skip

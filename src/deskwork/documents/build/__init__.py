@@ -9,14 +9,15 @@ from deskwork.documents.build.blocks import (
     Layout,
     PageBreak,
     Paragraph,
+    Style,
     Table,
     Title,
 )
 from deskwork.documents.build.csv_file import Csv
 from deskwork.documents.build.deck import Connector, Deck, Shape, Slide, TitleSlide
-from deskwork.documents.build.pictures import Chart, Scan, Series
+from deskwork.documents.build.pictures import Chart, Scan, Screenshot, Series
 from deskwork.documents.build.report import Pdf, Report
-from deskwork.documents.build.text import PAGE, PAGES, Commented, Footnote, Run, Text, Tracked
+from deskwork.documents.build.text import PAGE, PAGES, Commented, Footnote, Run, Text, Tracked, bare, inlines
 from deskwork.documents.build.themes import CLARET, FOREST, HARBOUR, SLATE, THEMES, Theme
 from deskwork.documents.build.workbook import Cell, Column, Formula, Sheet, SheetChart, Workbook
 
@@ -49,11 +50,13 @@ __all__ = [
     "Report",
     "Run",
     "Scan",
+    "Screenshot",
     "Series",
     "Shape",
     "Sheet",
     "SheetChart",
     "Slide",
+    "Style",
     "Table",
     "Text",
     "Theme",
@@ -61,4 +64,6 @@ __all__ = [
     "TitleSlide",
     "Tracked",
     "Workbook",
+    "bare",
+    "inlines",
 ]

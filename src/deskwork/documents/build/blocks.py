@@ -6,8 +6,8 @@ from typing import Literal
 
 from deskwork.documents.build.content import Content
 from deskwork.documents.build.measure import shares, text_width
-from deskwork.documents.build.pictures import Chart, Scan
-from deskwork.documents.build.text import Text, bare
+from deskwork.documents.build.pictures import Chart, Scan, Screenshot
+from deskwork.documents.build.text import Run, Text, bare
 from deskwork.documents.build.themes import Theme
 from deskwork.language.reading import as_number
 
@@ -25,6 +25,16 @@ class Layout(Content):
     line: float | None = None
     indent: float | None = None
     first_line: float | None = None
+
+
+@dataclass(frozen=True)
+class Style(Content):
+    """Alters a Word paragraph style, or adds one based on Body Text. The text of `look` is not used."""
+
+    name: str
+    look: Run
+    layout: Layout | None = None
+    new_page: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,6 +59,7 @@ class Heading(Content):
 class Paragraph(Content):
     text: Text
     layout: Layout | None = None
+    style: str = "Body Text"  # In Word.
 
 
 @dataclass(frozen=True)
@@ -77,6 +88,7 @@ class Table(Content):
     total: bool = False  # The last row is one.
     widths: Sequence[float] = ()
     merges: Sequence[tuple[int, int, int, int]] = ()
+    style: Literal["House Table", "Table Grid"] = "House Table"  # In Word.
 
     @property
     def grid(self) -> list[Sequence[Text]]:
@@ -108,7 +120,7 @@ class Table(Content):
 class Figure(Content):
     """A picture. `width` is a share of the text's width; a tall picture shrinks to fit the page."""
 
-    picture: Chart | Scan
+    picture: Chart | Scan | Screenshot
     caption: str = ""
     width: float = 0.9
 

@@ -6,7 +6,7 @@ from xml.sax.saxutils import quoteattr
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
-from deskwork.documents.build.report import MARGIN, Report
+from deskwork.documents.build.report import Report
 from deskwork.documents.build.themes import INK, LOCALES, MUTED, RULE, WHITE, Theme
 
 
@@ -79,7 +79,7 @@ def _paragraph_styles(report: Report) -> str:
     underlined = (
         f'<w:pBdr><w:bottom w:val="single" w:sz="12" w:space="6" w:color="{theme.colour(1)}"/></w:pBdr>'
     )
-    edge = round((report.page_size[0] - 2 * MARGIN) * 20)
+    edge = round((report.page_size[0] - 2 * report.side_margin) * 20)
     dotted = f'<w:tabs><w:tab w:val="right" w:leader="dot" w:pos="{edge}"/></w:tabs>'
     looks = {
         "Body Text": (_spacing(0, 8, 1.15), ""),

@@ -4,6 +4,8 @@ from itertools import count
 from typing import Any
 from xml.sax.saxutils import escape, quoteattr
 
+from docx.enum.style import WD_STYLE_TYPE
+from docx.enum.text import WD_PARAGRAPH_ALIGNMENT
 from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from docx.opc.oxml import serialize_part_xml
 from docx.opc.packuri import PackURI
@@ -12,6 +14,7 @@ from docx.oxml.ns import qn
 from docx.shared import Pt, RGBColor
 
 from deskwork.documents.build.archive import MADE_AT
+from deskwork.documents.build.blocks import Layout, Style
 from deskwork.documents.build.docx_styles import element
 from deskwork.documents.build.text import Commented, Field, Footnote, Run, Text, Tracked, as_run, inlines
 
@@ -91,18 +94,49 @@ def close_field(paragraph: Any) -> None:
     paragraph._p.append(element("w:r", '<w:fldChar w:fldCharType="end"/>'))
 
 
-def _run(paragraph: Any, run: Run) -> None:
-    written = paragraph.add_run(run.text, "Hyperlink" if run.link else None)
+def set_style(document: Any, style: Style) -> None:
+    styles = document.styles
+    if style.name not in styles:
+        styles.add_style(style.name, WD_STYLE_TYPE.PARAGRAPH).base_style = styles["Body Text"]
+    target = styles[style.name]
+    _set_look(target, style.look)
+    set_layout(target.paragraph_format, style.layout or Layout())
+    target.paragraph_format.page_break_before = style.new_page or None
+
+
+def set_layout(target: Any, layout: Layout) -> None:
+    lengths = {
+        "space_before": layout.before,
+        "space_after": layout.after,
+        "left_indent": layout.indent,
+        "first_line_indent": layout.first_line,
+    }
+    for name, points in lengths.items():
+        if points is not None:
+            setattr(target, name, Pt(points))
+    if layout.line:
+        target.line_spacing = float(layout.line)
+    if layout.align:
+        target.alignment = WD_PARAGRAPH_ALIGNMENT[layout.align.upper()]
+
+
+def _set_look(target: Any, run: Run) -> None:
+    """Of a run or a style."""
     for name in ("bold", "italic", "underline"):
         if getattr(run, name) is not None:
-            setattr(written, name, getattr(run, name))
+            setattr(target.font, name, getattr(run, name))
     if run.colour:
-        written.font.color.rgb = RGBColor.from_string(run.colour)
+        target.font.color.rgb = RGBColor.from_string(run.colour)
     if run.size:
-        written.font.size = Pt(run.size)
+        target.font.size = Pt(run.size)
     if run.font:
-        written.font.name = run.font
-        written._r.rPr.rFonts.set(qn("w:eastAsia"), run.font)
+        target.font.name = run.font
+        target.element.rPr.rFonts.set(qn("w:eastAsia"), run.font)
+
+
+def _run(paragraph: Any, run: Run) -> None:
+    written = paragraph.add_run(run.text, "Hyperlink" if run.link else None)
+    _set_look(written, run)
     if run.link:
         relation = paragraph.part.relate_to(run.link, RELATIONSHIP_TYPE.HYPERLINK, is_external=True)
         link = element("w:hyperlink", attributes=f'r:id="{relation}"')

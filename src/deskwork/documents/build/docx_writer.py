@@ -1,6 +1,7 @@
 """Writes a `Report`."""
 
 from collections import Counter
+from functools import cache
 from io import BytesIO
 from typing import Any
 from xml.sax.saxutils import quoteattr
@@ -29,7 +30,14 @@ from deskwork.documents.build.blocks import (
     Title,
 )
 from deskwork.documents.build.docx_styles import element, install_styles, new_list
-from deskwork.documents.build.docx_text import TextWriter, close_field, field, open_field
+from deskwork.documents.build.docx_text import (
+    TextWriter,
+    close_field,
+    field,
+    open_field,
+    set_layout,
+    set_style,
+)
 from deskwork.documents.build.native_chart import detached_chart
 from deskwork.documents.build.office_theme import restyle_package
 from deskwork.documents.build.pdf_writer import heading_pages
@@ -43,6 +51,8 @@ def write_report(report: Report) -> bytes:
     package = document.part.package
     restyle_package(package, package.rels, report.theme, report.lang, report.title, report.author)
     install_styles(document, report)
+    for style in report.styles:
+        set_style(document, style)
     _BodyWriter(document, report).write()
     file = BytesIO()
     document.save(file)
@@ -52,7 +62,9 @@ def write_report(report: Report) -> bytes:
 class _BodyWriter:
     def __init__(self, document: Any, report: Report) -> None:
         self.document, self.report, self.text = document, report, TextWriter(document)
-        self.width, self.height = (side - 2 * MARGIN for side in report.page_size)
+        self.width = report.page_size[0] - 2 * report.side_margin
+        self.height = report.page_size[1] - 2 * MARGIN
+        self.style_ids = cache(lambda name: document.styles[name].style_id)
         self.counts: Counter[str] = Counter()
 
     def write(self) -> None:
@@ -71,7 +83,8 @@ class _BodyWriter:
         report, section = self.report, self.document.sections[0]
         section.page_width, section.page_height = map(Pt, report.page_size)
         section.orientation = WD_ORIENTATION.LANDSCAPE if report.landscape else WD_ORIENTATION.PORTRAIT
-        section.left_margin = section.right_margin = section.top_margin = section.bottom_margin = Pt(MARGIN)
+        section.left_margin = section.right_margin = Pt(report.side_margin)
+        section.top_margin = section.bottom_margin = Pt(MARGIN)
         section.different_first_page_header_footer = report.has_cover
         for edge, text in ((section.header, report.header), (section.footer, report.footer)):
             if text:
@@ -80,8 +93,10 @@ class _BodyWriter:
     def _block(self, block: Block, *, after_table: bool) -> None:
         match block:
             case str() | Paragraph():
-                text, layout = (block, None) if isinstance(block, str) else (block.text, block.layout)
-                self._paragraph(text, "Body Text", layout or Layout(before=10 if after_table else None))
+                own = Paragraph(block) if isinstance(block, str) else block
+                self._paragraph(
+                    own.text, own.style, own.layout or (Layout(before=10) if after_table else None)
+                )
             case Heading():
                 self.counts["Heading"] += 1
                 paragraph = self._paragraph(block.text, f"Heading {block.level}", block.layout)
@@ -102,22 +117,11 @@ class _BodyWriter:
                 self.document.add_page_break()
 
     def _paragraph(self, text: Text, style: str, layout: Layout | None = None) -> Any:
-        paragraph = self.document.add_paragraph(style=style)
+        paragraph = self.document.add_paragraph()
+        paragraph._p.style = self.style_ids(style)
         self.text.write(paragraph, text)
         if layout:
-            direct = paragraph.paragraph_format
-            lengths = {
-                "space_before": layout.before,
-                "space_after": layout.after,
-                "left_indent": layout.indent,
-                "first_line_indent": layout.first_line,
-            }
-            for name, points in lengths.items():
-                setattr(direct, name, None if points is None else Pt(points))
-            if layout.line:
-                direct.line_spacing = float(layout.line)
-            if layout.align:
-                direct.alignment = WD_PARAGRAPH_ALIGNMENT[layout.align.upper()]
+            set_layout(paragraph.paragraph_format, layout)
         return paragraph
 
     def _title(self, title: Title) -> None:
@@ -153,7 +157,7 @@ class _BodyWriter:
         if table.caption:
             self._caption("Table", table.caption).paragraph_format.keep_with_next = True
         grid, widths, numeric = table.grid, table.column_widths(self.width), table.numeric_columns()
-        native = self.document.add_table(len(grid), len(widths), "House Table")
+        native = self.document.add_table(len(grid), len(widths), table.style)
         native.autofit, native.alignment = False, WD_TABLE_ALIGNMENT.CENTER
         look = native._tbl.tblPr.find(qn("w:tblLook"))
         look.attrib.clear()
@@ -162,7 +166,7 @@ class _BodyWriter:
         look.set(qn("w:lastRow"), str(int(table.total)))
         for column, width in zip(native.columns, widths, strict=True):
             column.width = Pt(width)
-        cell_style = self.document.styles["Table Text"].style_id
+        cell_style = self.style_ids("Table Text")
         for y, row in enumerate(native.rows):
             row._tr.get_or_add_trPr().append(element("w:cantSplit"))
             if y == 0 and table.header:

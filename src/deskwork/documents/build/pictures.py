@@ -79,3 +79,22 @@ class Scan(Content):
         return "\n".join(
             "\t".join(part if isinstance(part, str) else part.text for part in row) for row in rows
         )
+
+
+@dataclass(frozen=True)
+class Screenshot(Content):
+    """A picture of a table, whose first row is its header."""
+
+    rows: Sequence[Sequence[str]]
+
+    def render(self) -> bytes:
+        from deskwork.documents.build.png_screenshot import draw_screenshot
+
+        return draw_screenshot(self)
+
+    @property
+    def legible(self) -> str:
+        return "\n".join(map("\t".join, self.rows))
+
+    def _validate(self) -> None:
+        self._require(len({len(row) for row in self.rows}) == 1, "give rows of one length.")

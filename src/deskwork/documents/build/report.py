@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 
-from deskwork.documents.build.blocks import Block, Title
+from deskwork.documents.build.blocks import Block, Style, Title
 from deskwork.documents.build.content import Content
 from deskwork.documents.build.text import PAGE, Text, bare
 from deskwork.documents.build.themes import HARBOUR, Theme
@@ -52,6 +52,10 @@ class Flow(Content):
 
 @dataclass(frozen=True)
 class Report(Flow):
+    _: KW_ONLY
+    styles: Sequence[Style] = ()
+    side_margin: float = MARGIN
+
     def render(self) -> bytes:
         from deskwork.documents.build.docx_writer import write_report
 

@@ -55,6 +55,8 @@ def _is_filler(element: Element, parent: Element) -> bool:
         return element.hidden or (
             not element.text and all(_is_filler(part, element) for part in element.children)
         )
+    if element.kind == "bookmark":
+        return str(element.props.get("name", "")).startswith("__Ref")
     if element.kind == "paragraph":
         spacer = parent.kind == "document" and "section_break" not in element.props
         return not (spacer or element.text.strip() or element.children)

@@ -15,8 +15,8 @@ _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen
 _REVISIONS = {"ins": "insertion", "moveTo": "insertion", "del": "deletion", "moveFrom": "deletion"}
 _CONTROLS = ("checkbox", "dropDownList", "comboBox", "date", "picture", "docPartObj")
 _COMPUTED_FIELDS = ("page", "numpages", "sectionpages", "pageref", "seq", "date", "time", "filename")
-# Word keeps these for itself.
-_SCRATCH_BOOKMARKS = ("_GoBack", "_Hlk", "__")
+# Programs keep these for themselves. LibreOffice's cross-references lead to names that begin with __Ref.
+_SCRATCH_BOOKMARK = re.compile("_GoBack|_Hlk|__(?!Ref)")
 MAX_OPEN_MARKS = 50
 
 
@@ -78,7 +78,7 @@ class ParagraphReader:
                 self._flow.open_comments.discard(value(node, "id"))
             elif tag == "bookmarkStart":
                 name = value(node, "name") or ""
-                if not name.startswith(_SCRATCH_BOOKMARKS):
+                if not _SCRATCH_BOOKMARK.match(name):
                     self._paragraph.add("bookmark", self._part.source(node), "", {"name": name})
             elif not tag.endswith("Pr"):
                 mark = self._mark(node, tag)
@@ -154,6 +154,8 @@ class ParagraphReader:
         else:
             over = over + [field.element for field in fields]
             self._marks.write(text, over)
+            if self._paragraph.role == "body" and any(mark.role == "toc" for mark in over):
+                self._paragraph.role = "contents_entry"
             computed = next((mark.role for mark in over if mark.role in _COMPUTED_FIELDS), None)
             self._runs.append(Span(text, look | {"field": computed} if computed else look))
             for comment in self._flow.open_comments:

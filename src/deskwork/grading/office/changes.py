@@ -88,6 +88,20 @@ def changed_outside(query: Query, allowed: Sequence[Query | Allowance]) -> Check
     return offence(query.path, f"a change from {source}{beyond}", unasked)
 
 
+def is_changed(query: Query) -> Check:
+    source = query.original("is_changed")
+
+    def instances(work: Work) -> Iterator[str]:
+        before, after = work.input(source), work.document(query.path)
+        found = differences_of(before, after)
+        scope = _Scope(Allowance(query), before, after, work, _counterparts(found))
+        yield from (
+            str(d) for d in found if (scope.lets_change(d.before, "") if d.before else scope.admits(d))
+        )
+
+    return offence(query.path, f"a change from {source} in ({query})", instances)
+
+
 def offence(path: str, words: str, instances: Callable[[Work], Iterator[str]]) -> Check:
     """A check for `never`: it holds when there is an instance. Losing the file is no way to escape it."""
 

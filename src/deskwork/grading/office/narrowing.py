@@ -120,7 +120,13 @@ def _require_known_roles(selector: Selector) -> None:
 def _narrowed(
     query: Query, words: str, pick: Pick, *, depth: Depth = Depth.LEGIBLE, each_of: tuple[str, ...] = ()
 ) -> Query:
-    return Query(query.path, query.made_from, words, pick, max(depth, query.depth), each_of)
+    def remembered(search: Search) -> list[Element]:
+        known, key = search.sight.picked, (pick, search.blanks, search.asides)
+        if key not in known:
+            known[key] = pick(search)
+        return list(known[key])
+
+    return Query(query.path, query.made_from, words, remembered, max(depth, query.depth), each_of)
 
 
 class _Sieve:
@@ -159,8 +165,8 @@ class _Sieve:
         return element.kind not in MARKS and (asides or element.kind not in ASIDES)
 
     def _reads_right(self, sight: Sight, element: Element) -> bool:
-        if self._whole_texts and fold(sight.text(element)) not in self._whole_texts:
+        if self._whole_texts and sight.folded(element) not in self._whole_texts:
             return False
         if isinstance(self._text, str):
-            return self._text in fold(sight.text(element))
+            return self._text in sight.folded(element)
         return self._text is None or self._text.search(sight.text(element)) is not None

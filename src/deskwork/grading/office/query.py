@@ -59,7 +59,7 @@ class Query:
             unseen = self.pick(self.search(work, Depth.EVERYTHING))
             raise Unreadable(f"{'only hidden content' if unseen else 'nothing'} matches {self}")
         if len(self.each_of) > 1:
-            texts = {fold(search.sight.text(element)) for element in elements}
+            texts = {search.sight.folded(element) for element in elements}
             if missing := [text for text in self.each_of if fold(text) not in texts]:
                 raise Unreadable(f"nothing reads “{missing[0]}”")
         if depth > search.depth:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from deskwork.grading.check import Check
-from deskwork.grading.matches import Match
+from deskwork.grading.matches import Match, as_match
 from deskwork.grading.office import (
     charts,
     connectors,
@@ -14,10 +14,12 @@ from deskwork.grading.office import (
     looks,
     motion,
     narrowing,
+    pages,
     presence,
+    revisions,
     wording,
 )
-from deskwork.grading.office.changes import Allowance
+from deskwork.grading.office.changes import Allowance, is_changed
 from deskwork.grading.office.query import Query
 
 
@@ -44,6 +46,10 @@ class Selection(Query):
     def nth(self, number: int) -> "Selection":
         """Counted from 1 in reading order, or from -1 backwards."""
         return Selection(**vars(narrowing.nth(self, number)))
+
+    def sections(self) -> "Selection":
+        """The sections of a Word document that these stand in."""
+        return Selection(**vars(pages.sections(self)))
 
     def exists(self) -> Check:
         return self.count(at_least=1)
@@ -149,6 +155,30 @@ class Selection(Query):
 
     def has_transition(self, **properties: object) -> Check:
         return motion.has_transition(self, properties)
+
+    def has_header(self, text: str | Match, *, first_page: bool = False) -> Check:
+        """On every page that these may be on in Word, or only on their section's `first_page`."""
+        return pages.has_margin(self, "header", as_match(text), first_page=first_page)
+
+    def has_footer(self, text: str | Match, *, first_page: bool = False) -> Check:
+        """As `has_header`. A live page number reads `{page}`, at the end of its line."""
+        return pages.has_margin(self, "footer", as_match(text), first_page=first_page)
+
+    def is_on_page(self, number: int) -> Check:
+        """By Word's breaks and restarts alone, so only for what follows one closely."""
+        return pages.is_on_page(self, number)
+
+    def is_settled(self) -> Check:
+        """They hold no tracked change."""
+        return revisions.is_settled(self)
+
+    def is_tracked_from(self, original: str, *, by: str | Match) -> Check:
+        """Each paragraph has tracked changes by this author, and rejecting them would give this text."""
+        return revisions.is_tracked_from(self, original, as_match(by))
+
+    def is_changed(self) -> Check:
+        """For `never`: something in these differs from the input."""
+        return is_changed(self)
 
     def may_change(self, *properties: str) -> Allowance:
         """For `changed_outside`, as are the next two. A bare selection allows all three."""

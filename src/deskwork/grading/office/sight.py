@@ -1,6 +1,6 @@
 """A document as its reader sees it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from enum import IntEnum
 from itertools import groupby
 from weakref import WeakKeyDictionary
@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 from deskwork.documents import Cell, Document, Element, Span
 from deskwork.grading.office.boxes import DRAWINGS
 from deskwork.grading.office.legibility import Contrast, is_out_of_sight
+from deskwork.language.folding import fold
 
 ASIDES = frozenset({"comment", "note", "header", "footer", "layout"})
 """Beside the main text, and so no part of it."""
@@ -31,6 +32,9 @@ class Sight:
         self._contrast = Contrast(root)
         self._children: dict[Element, list[Element]] = {}
         self._texts: dict[Element, str] = {}
+        self._folded: dict[Element, str] = {}
+        self.picked: dict[Hashable, list[Element]] = {}
+        """What each selection found here, since a rubric asks many things of a few selections."""
         self._previous: dict[Element, Element | None] = {}
 
     def children(self, element: Element) -> list[Element]:
@@ -69,6 +73,11 @@ class Sight:
                 self._read_from_inside_out(element)
                 self._texts[element] = self._gathered(element)
         return self._texts[element]
+
+    def folded(self, element: Element) -> str:
+        if element not in self._folded:
+            self._folded[element] = fold(self.text(element))
+        return self._folded[element]
 
     def prose(self, elements: Iterable[Element]) -> str:
         """Laid out as in a mail: a line for each paragraph or row, and bars between cells."""

@@ -1,0 +1,96 @@
+"""Pages, tracked changes and fixed wordings in Word."""
+
+import pytest
+from docx.enum.section import WD_SECTION
+
+from deskwork.authoring import Deliverable, build, worded
+from deskwork.documents.build.docx_text import close_field, field, open_field
+from tests.grading.office.trial import fails, holds, in_word
+
+REPORT = Deliverable("report.docx", made_from="old.docx")
+COVER, COSTS = REPORT.select(role="title"), REPORT.select(exactly="Costs")
+
+
+def covered():
+    blocks = [build.Title("Review", cover=True), build.Heading("Costs")]
+    return in_word(build.Report(blocks, header="Review", footer=["Page ", build.PAGE]))
+
+
+def test_a_cover_has_the_first_page_to_itself():
+    report = covered()
+    holds(COVER.has_header("", first_page=True), report)
+    holds(COSTS.has_footer("Page {page}"), report)
+    holds(COSTS.is_on_page(2), report)
+    fails(COVER.has_header("Review"), report)
+    report.sections[0].different_first_page_header_footer = False
+    fails(COVER.has_header("", first_page=True), report)
+    fails(COSTS.has_footer("Page {page}"), build.Report([build.Heading("Costs")], footer="Page 1"))
+
+
+def test_a_section_inherits_its_header_and_counts_on():
+    report = covered()
+    report.add_section(WD_SECTION.NEW_PAGE).page_width = report.sections[0].page_height * 2
+    report.add_heading("Plans")
+    plans = REPORT.select(exactly="Plans")
+    holds(plans.sections().has(orientation="landscape"), report)
+    fails(COSTS.sections().has(orientation="landscape"), report)
+    holds(plans.is_on_page(3), report)
+    assert "first header" in fails(plans.has_header("Review"), report)
+    report.sections[1].different_first_page_header_footer = False
+    holds(plans.has_header("Review"), report)
+
+
+def test_a_field_may_repeat_the_chapter_in_the_header():
+    report = in_word(build.Report([build.Heading("Costs")]))
+    field(report.sections[0].header.paragraphs[0], 'STYLEREF "Heading 1"', "Plans")
+    holds(COSTS.has_header("Costs"), report)
+
+
+def test_a_change_is_tracked_only_if_rejecting_it_restores_the_text():
+    clause = REPORT.select(text="Pay")
+    edited = build.Report([build.Paragraph(["Pay in ", build.Tracked("30", "45", "Ann"), " days"])])
+    holds(clause.is_tracked_from("Pay in 30 days", by="Ann"), edited)
+    fails(clause.is_tracked_from("Pay in 14 days", by="Ann"), edited)
+    fails(clause.is_tracked_from("Pay in 30 days", by="Bob"), edited)
+    fails(clause.is_settled(), edited)
+    holds(clause.is_settled(), build.Report(["Pay in 45 days"]))
+    fails(clause.is_tracked_from("Pay in 45 days", by="Ann"), build.Report(["Pay in 45 days"]))
+
+
+def test_a_change_is_seen_only_in_its_own_selection():
+    old, new = ({"old.docx": build.Report(["Rent is due", "Keys"])}, build.Report(["Rent is late", "Keys"]))
+    holds(REPORT.select(text="due").is_changed(), new, old)
+    fails(REPORT.select(text="Keys").is_changed(), new, old)
+
+
+@pytest.mark.parametrize(
+    ("text", "outcome"),
+    [
+        ("Pay 1200 GBP by 03/07/2026.", holds),
+        ("Pay £1,201 by 3 July 2026.", fails),
+        ("Owe £1,200 by 3 July 2026.", fails),
+        ("Pay £1,200 by 3 July 2026. Or not.", fails),
+    ],
+)
+def test_a_wording_leaves_only_the_spelling_of_figures_free(text, outcome):
+    outcome(REPORT.select(role="body").reads(worded("Pay £1,200 by 3 July 2026.")), build.Report([text]))
+
+
+def test_a_line_of_a_contents_field_is_an_entry_in_any_style_and_may_lead_to_libreoffices_bookmark():
+    report = in_word(build.Report([build.Heading("Costs")]))
+    mark = report.element.xpath("//w:bookmarkStart")[0]
+    mark.set(mark.tag.replace("bookmarkStart", "name"), "__RefHeading___Toc1")
+    entry = report.add_paragraph()
+    open_field(entry, "TOC")
+    field(entry, "PAGEREF __RefHeading___Toc1", "1")
+    close_field(entry)
+    holds(REPORT.select(role="contents_entry").links_to(COSTS), report)
+
+
+def test_a_built_style_and_a_picture_of_a_table():
+    note = build.Style("Note", build.Run("", size=9, font="Georgia"), build.Layout(indent=20), new_page=True)
+    blocks = [build.Paragraph("Costs", style="Note"), build.Figure(build.Screenshot([["Item", "Sum"]]))]
+    report = build.Report(blocks, styles=[note], side_margin=90)
+    holds(COSTS.has(size=9, font="Georgia", indent_left=20, page_break_before=True), report)
+    holds(COSTS.sections().has(margin_left=90), report)
+    holds(REPORT.select(kind="picture").keeps_proportions(), report)
