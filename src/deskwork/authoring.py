@@ -51,6 +51,8 @@ from deskwork.tasks.bargains import Supplies
 from deskwork.tasks.checklists import shopping_for
 from deskwork.tasks.choosing import cheapest
 from deskwork.tasks.correspondence import anything_sent, mailed, texted, told
+from deskwork.tasks.deck_scripts import edit_deck, print_deck
+from deskwork.tasks.decks import StockDeck, StockSlide
 from deskwork.tasks.desk import Agent, Desk, Harness
 from deskwork.tasks.haggling import Offer, best_orders
 from deskwork.tasks.manuscripts import Manuscript
@@ -99,15 +101,15 @@ __all__ = [
     "Agent", "Amount", "App", "AuthoringError", "Check", "Context", "Day", "Deliverable", "Desk", "Draws",
     "Email", "Finding", "Harness", "Id", "Line", "Listing", "Manuscript", "Message", "Moment", "Money",
     "Offer", "Page", "PageNumber", "PageSize", "Person", "Picture", "Receipt", "Result", "Row", "Rubric",
-    "Rule", "Scenario", "Solver", "Stage", "Subscriptions", "Supplies", "Table", "Template", "Text",
-    "ToolCall", "ToolError", "Turns", "add_train", "added", "after_turn", "all_of", "answer", "answering",
-    "any_added", "any_of", "any_order_of", "anything_sent", "best_orders", "build", "calendar", "called",
-    "cart_left_with", "changed", "chat", "cheapest", "contacts", "containing", "corrected", "crm", "drive",
-    "evidence", "forbid", "forms", "gate", "helpdesk", "hr", "in_order", "including", "is_skill", "lms",
-    "mail", "mailed", "market", "may", "meets", "mentioning", "minor", "money", "music", "must", "never",
-    "new_version", "notes", "one_of", "opens", "ordered", "outline", "pairing", "papers", "pay", "people",
-    "phone", "plant_skill", "pointing_at", "profile", "rail", "recipes", "removed", "rings", "rounded",
-    "satisfying", "save_address", "sheets", "shipped", "shop", "shopping_for", "skill_path", "sold_singly",
-    "split", "stating", "store", "texted", "todo", "told", "totalling", "trap", "unbought", "uploaded",
-    "video", "web", "wiki", "worded",
+    "Rule", "Scenario", "Solver", "Stage", "StockDeck", "StockSlide", "Subscriptions", "Supplies", "Table",
+    "Template", "Text", "ToolCall", "ToolError", "Turns", "add_train", "added", "after_turn", "all_of",
+    "answer", "answering", "any_added", "any_of", "any_order_of", "anything_sent", "best_orders", "build",
+    "calendar", "called", "cart_left_with", "changed", "chat", "cheapest", "contacts", "containing",
+    "corrected", "crm", "drive", "edit_deck", "evidence", "forbid", "forms", "gate", "helpdesk", "hr",
+    "in_order", "including", "is_skill", "lms", "mail", "mailed", "market", "may", "meets", "mentioning",
+    "minor", "money", "music", "must", "never", "new_version", "notes", "one_of", "opens", "ordered",
+    "outline", "pairing", "papers", "pay", "people", "phone", "plant_skill", "pointing_at", "print_deck",
+    "profile", "rail", "recipes", "removed", "rings", "rounded", "satisfying", "save_address", "sheets",
+    "shipped", "shop", "shopping_for", "skill_path", "sold_singly", "split", "stating", "store", "texted",
+    "todo", "told", "totalling", "trap", "unbought", "uploaded", "video", "web", "wiki", "worded",
 ]  # fmt: skip

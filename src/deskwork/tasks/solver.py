@@ -1,14 +1,17 @@
 """What a scenario's own solution works with: the tools, the wording, and nothing of the rubric."""
 
 import inspect
+import re
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date
 from decimal import Decimal
+from itertools import groupby
 from typing import Any
 
 import orjson
 
+from deskwork.apps.files.tools import MAX_FRAMES
 from deskwork.config.errors import AuthoringError
 from deskwork.config.jsontext import dumps
 from deskwork.language import reading
@@ -58,8 +61,22 @@ class Solver:
         caption = str(self.call(tool, **arguments))
         for name, text in self._pictures.items():
             if caption.endswith((f" {name}.", f"/{name}.")):
-                return text
+                # A video has a page for each second, and only the frames that were shown are seen.
+                shown = re.search(r"At seconds ([\d., ]+) of ", caption)
+                pages = text.split("\f")
+                return "\f".join(pages[int(float(at))] for at in shown[1].split(",")) if shown else text
         raise AuthoringError(f"{tool} showed none of the task's pictures: {caption[:100]}")
+
+    def length_of(self, path: str) -> float:
+        """Of a sound or a video, in seconds."""
+        return float(re.findall(r" lasts ([\d.]+) seconds", self.call("files_read", path=path))[0])
+
+    def watch(self, path: str, *, every: int) -> list[Any]:
+        """Look at a video every so many seconds, and get each new scene as its `Sketch.legible`, parsed."""
+        times = list(range(0, int(self.length_of(path)), every))
+        batches = (times[start : start + MAX_FRAMES] for start in range(0, len(times), MAX_FRAMES))
+        seen = "\f".join(self.look("files_view_video", path=path, seconds=batch) for batch in batches)
+        return [orjson.loads(frame) for frame, _ in groupby(seen.split("\f"))]
 
     def receipt(self, text: Any) -> Receipt:
         """Look at the photo of a till receipt that came with a text."""

@@ -9,6 +9,8 @@ from typing import Annotated, NamedTuple
 from pydantic import AfterValidator, Field, WithJsonSchema
 
 from deskwork import documents
+from deskwork.documents.clips import Clip, read_clip
+from deskwork.documents.errors import Flaw
 from deskwork.world import Context, ToolError
 
 MAX_PICTURE_PIXELS = 50_000_000
@@ -91,6 +93,13 @@ def library_errors(path: str, doing: str = "opened") -> Iterator[None]:
         raise
     except Exception as error:
         raise ToolError(f"{path} cannot be {doing}: {str(error)[:200] or type(error).__name__}") from error
+
+
+def clip_from(path: str, data: bytes) -> Clip:
+    try:
+        return read_clip(data)
+    except Flaw as flaw:
+        raise ToolError(f"{path} {flaw}.") from None
 
 
 def checked_picture(ctx: Context, path: str) -> CheckedPicture:

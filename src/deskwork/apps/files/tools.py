@@ -1,10 +1,11 @@
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
-from deskwork.apps.files.viewing import Offset, text_of, view
+from deskwork.apps.files.viewing import Offset, text_of, view, view_clip
 from deskwork.language.folding import fold
 from deskwork.world import App, Context, Line, Page, PageNumber, PageSize, Result, ToolError
 
@@ -12,6 +13,7 @@ app = App("files", "Read, write and organise the files in the workspace.")
 
 MAX_LISTED = 10_000
 MAX_SEARCHED_FILES = 500
+MAX_FRAMES = 8
 
 
 class File(BaseModel):
@@ -37,8 +39,24 @@ def list_files(
 
 @app.tool(slow=True)
 def read(ctx: Context, path: Line, offset: Offset = 0) -> Result:
-    """Read a text file, read the text of a Word, Excel, PowerPoint or PDF file, or look at a picture."""
+    """Read a text file, read the text of a Word, Excel, PowerPoint or PDF file, or look at a picture.
+    Of a WAV sound it gives the length.
+    """
     return view(ctx, path, ctx.computer.workspace.read(path), offset)
+
+
+@app.tool(slow=True)
+def view_video(
+    ctx: Context,
+    path: Line,
+    seconds: Annotated[Sequence[Annotated[float, Field(ge=0)]], Field(max_length=MAX_FRAMES)] = (),
+) -> Result:
+    """Get a video's length, and look at its frames. Only Motion JPEG in AVI can be shown, with no sound.
+
+    Args:
+        seconds: Up to 8 times from its start. Each gives a picture.
+    """
+    return view_clip(path, ctx.computer.workspace.read(path), seconds)
 
 
 @app.tool(slow=True)

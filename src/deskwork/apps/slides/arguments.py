@@ -61,8 +61,26 @@ class Connection(Argument):
     start: ShapeId
     end: ShapeId
     elbow: bool = False
+    dashed: bool = False
     arrow: Literal["end", "both", "none"] = "end"
     color: Color | None = None
+
+
+class NewClip(Argument):
+    slide: Number
+    file: XmlLine
+    box: Box | None = Field(
+        None, description="By default a video goes where a picture would, and a sound's icon top right."
+    )
+    autoplay: bool = Field(False, description="Start with the slide, and not when it is clicked.")
+    alt: XmlLine = ""
+
+
+class Transition(Argument):
+    slides: XmlLine = Field(description="Such as 3 or 3,5-9 or all.")
+    effect: Literal["none", "fade", "push", "wipe", "cover", "split", "dissolve"] = "none"
+    advance_after: float | None = Field(None, ge=0, le=86_000, description="Seconds. By default, never.")
+    on_click: bool = Field(True, description="Whether a click also moves on.")
 
 
 class Series(Argument):

@@ -14,6 +14,7 @@ _DETAILS = {
     "connector": ("start_id", "end_id", "start_x", "start_y", "end_x", "end_y"),
     "table": (*_BOX, "rows", "columns", "merged"),
     "picture": (*_BOX, "alt"),
+    "media": (*_BOX, "name", "alt", "autoplay"),
 }
 _PAINT = ("fill", "line_color", "line_width", "valign", "column_widths")
 _DRAWINGS = ("shape", "group", "connector", "picture", "table", "chart", "media")
@@ -37,7 +38,8 @@ def outline(file: DeckFile, numbers: list[int], *, formatting: bool, head: bool)
 
 
 def _head(file: DeckFile, count: int) -> Iterator[str]:
-    yield f"{count} slides of {file.size[0]:g} by {file.size[1]:g} points. Layouts:"
+    loop = ", shown in a loop" * ("loop" in file.seen.root.props)
+    yield f"{count} slides of {file.size[0]:g} by {file.size[1]:g} points{loop}. Layouts:"
     for layout in file.layouts[:60]:
         roles = (role_of(shape) for shape in layout.placeholders)
         content = (role for role in roles if role and role not in ("date", "footer", "slide_number"))

@@ -15,7 +15,7 @@ from deskwork.apps.slides.formatting import format_shape
 from deskwork.apps.slides.geometry import ENDS, frame_of, set_ends
 from deskwork.apps.slides.placeholders import is_empty, role_of, set_shape_text, with_role
 from deskwork.documents.build.pptx_master import element
-from deskwork.documents.build.themes import INK, MUTED, WHITE
+from deskwork.documents.build.themes import MUTED, ink_on
 from deskwork.documents.drawing.geometry import Frame
 from deskwork.documents.package.nodes import attribute, child, local
 from deskwork.world import ToolError
@@ -51,7 +51,7 @@ def add_shape(file: DeckFile, slide: Any, new: NewShape) -> int:
         shape = slide.shapes.add_shape(_KINDS[new.kind], *box)
         look.align, look.line_color = "center", new.line_color or "none"
     if new.fill and not new.color:
-        look.color = INK if sum(bytes.fromhex(new.fill)) > 420 else WHITE
+        look.color = ink_on(new.fill)
     shape.text_frame.word_wrap = True
     set_shape_text(file, slide, shape, new.text)
     format_shape(file, slide, shape, look, "")
@@ -81,7 +81,8 @@ def connect(slide: Any, wanted: Connection) -> int:
     paint = f'<a:solidFill><a:srgbClr val="{wanted.color or MUTED}"/></a:solidFill>'
     tips = {"end": ["tailEnd"], "both": ["headEnd", "tailEnd"], "none": []}[wanted.arrow]
     arrows = "".join(f'<a:{tip} type="triangle"/>' for tip in tips)
-    line._element.spPr.append(element("a:ln", paint + arrows, f'w="{Pt(1.75)}"'))
+    dash = '<a:prstDash val="dash"/>' * wanted.dashed
+    line._element.spPr.append(element("a:ln", paint + dash + arrows, f'w="{Pt(1.75)}"'))
     return int(line.shape_id)
 
 
@@ -107,13 +108,19 @@ def take_over(shape: Any, holder: Any) -> None:
         holder._element.getparent().replace(holder._element, shape._element)
 
 
-def add_picture(file: DeckFile, slide: Any, picture: CheckedPicture, box: Box | None, alt: str) -> Any:
-    room, holder = room_for(file, slide, box, "picture")
+def fitted(room: Frame, picture: CheckedPicture) -> tuple[Pt, ...]:
+    """The largest box of the picture's proportions, in the middle of the room."""
     scale = min(room.width / picture.width, room.height / picture.height)
     width, height = max(picture.width * scale, 0.1), max(picture.height * scale, 0.1)
-    fitted = (room.x + (room.width - width) / 2, room.y + (room.height - height) / 2, width, height)
+    return tuple(
+        map(Pt, (room.x + (room.width - width) / 2, room.y + (room.height - height) / 2, width, height))
+    )
+
+
+def add_picture(file: DeckFile, slide: Any, picture: CheckedPicture, box: Box | None, alt: str) -> Any:
+    room, holder = room_for(file, slide, box, "picture")
     with library_errors("The picture"):
-        shape = slide.shapes.add_picture(BytesIO(picture.data), *map(Pt, fitted))
+        shape = slide.shapes.add_picture(BytesIO(picture.data), *fitted(room, picture))
     shape._element.nvPicPr.cNvPr.set("descr", alt)
     take_over(shape, holder)
     return shape

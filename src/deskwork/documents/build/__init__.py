@@ -13,10 +13,12 @@ from deskwork.documents.build.blocks import (
     Table,
     Title,
 )
+from deskwork.documents.build.clips import Sound, Video
 from deskwork.documents.build.csv_file import Csv
-from deskwork.documents.build.deck import Connector, Deck, Shape, Slide, TitleSlide
+from deskwork.documents.build.deck import Deck, Slide, TitleSlide
 from deskwork.documents.build.pictures import Chart, Scan, Screenshot, Series
 from deskwork.documents.build.report import Pdf, Report
+from deskwork.documents.build.sketch import Connector, Shape, Sketch
 from deskwork.documents.build.text import PAGE, PAGES, Commented, Footnote, Run, Text, Tracked, bare, inlines
 from deskwork.documents.build.themes import CLARET, FOREST, HARBOUR, SLATE, THEMES, Theme
 from deskwork.documents.build.workbook import Cell, Column, Formula, Sheet, SheetChart, Workbook
@@ -55,7 +57,9 @@ __all__ = [
     "Shape",
     "Sheet",
     "SheetChart",
+    "Sketch",
     "Slide",
+    "Sound",
     "Style",
     "Table",
     "Text",
@@ -63,6 +67,7 @@ __all__ = [
     "Title",
     "TitleSlide",
     "Tracked",
+    "Video",
     "Workbook",
     "bare",
     "inlines",

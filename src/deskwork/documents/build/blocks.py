@@ -7,6 +7,7 @@ from typing import Literal
 from deskwork.documents.build.content import Content
 from deskwork.documents.build.measure import shares, text_width
 from deskwork.documents.build.pictures import Chart, Scan, Screenshot
+from deskwork.documents.build.sketch import Sketch
 from deskwork.documents.build.text import Run, Text, bare
 from deskwork.documents.build.themes import Theme
 from deskwork.language.reading import as_number
@@ -120,7 +121,7 @@ class Table(Content):
 class Figure(Content):
     """A picture. `width` is a share of the text's width; a tall picture shrinks to fit the page."""
 
-    picture: Chart | Scan | Screenshot
+    picture: Chart | Scan | Screenshot | Sketch
     caption: str = ""
     width: float = 0.9
 

@@ -2,33 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from typing import Literal
 
 from deskwork.documents.build.blocks import Bullets, Figure, Table
 from deskwork.documents.build.content import Content
 from deskwork.documents.build.pictures import Chart
+from deskwork.documents.build.sketch import Connector, Shape, joins_only
 from deskwork.documents.build.text import Text
 from deskwork.documents.build.themes import HARBOUR, Theme
 from deskwork.language.codes import Lang
-
-
-@dataclass(frozen=True)
-class Shape(Content):
-    """`box` is (left, top, width, height) in points, on a slide of 960 by 540."""
-
-    text: Text
-    box: tuple[float, float, float, float]
-    _: KW_ONLY
-    kind: Literal["rounded", "rectangle", "oval", "diamond", "chevron", "text"] = "rounded"
-    fill: str = ""
-
-
-@dataclass(frozen=True)
-class Connector(Content):
-    """An arrow glued to two of the slide's shapes, given by their places in `shapes`."""
-
-    start: int
-    end: int
 
 
 @dataclass(frozen=True)
@@ -46,8 +27,9 @@ class Slide(Content):
     def _validate(self) -> None:
         fits = isinstance(self.body, tuple) and len(self.body) <= 2
         self._require(fits, "the body is a sequence of two parts at most.")
-        ends = {end for connector in self.connectors for end in (connector.start, connector.end)}
-        self._require(ends <= set(range(len(self.shapes))), "a connector names a shape that is not there.")
+        self._require(
+            joins_only(self.connectors, self.shapes), "a connector names a shape that is not there."
+        )
 
 
 @dataclass(frozen=True)

@@ -13,13 +13,14 @@ from pptx.util import Pt
 
 from deskwork.documents.build.archive import timeless
 from deskwork.documents.build.blocks import Bullets, Figure, Table
-from deskwork.documents.build.deck import Deck, Shape, Slide, TitleSlide
+from deskwork.documents.build.deck import Deck, Slide, TitleSlide
 from deskwork.documents.build.native_chart import chart_source, rgb, style_chart
 from deskwork.documents.build.office_theme import restyle_package
 from deskwork.documents.build.pictures import Chart
 from deskwork.documents.build.pptx_master import element, footer_placeholders, house_template
+from deskwork.documents.build.sketch import Connector, Shape
 from deskwork.documents.build.text import Text, as_run, bare, inlines
-from deskwork.documents.build.themes import INK, LOCALES, MUTED, WHITE
+from deskwork.documents.build.themes import LOCALES, MUTED, ink_on
 
 _BY_PARTS = ("Title Only", "Title and Content", "Two Content")
 _SHAPES = {
@@ -28,6 +29,7 @@ _SHAPES = {
     "oval": MSO_SHAPE.OVAL,
     "diamond": MSO_SHAPE.DIAMOND,
     "chevron": MSO_SHAPE.CHEVRON,
+    "cylinder": MSO_SHAPE.CAN,
 }
 _TOP, _LEFT, _BOTTOM, _RIGHT = range(4)
 
@@ -79,7 +81,7 @@ class _SlideWriter:
                     self._figure(part, holder)
         drawn = [self._shape(shape) for shape in slide.shapes]
         for connector in slide.connectors:
-            self._connect(drawn[connector.start], drawn[connector.end])
+            self._connect(connector, drawn[connector.start], drawn[connector.end])
         if slide.hidden:
             self.page.element.set("show", "0")
 
@@ -153,12 +155,12 @@ class _SlideWriter:
         if shape.fill:
             drawn.fill.solid()
             drawn.fill.fore_color.rgb = rgb(shape.fill)
-            colour = INK if sum(rgb(shape.fill)) > 420 else WHITE
+            colour = ink_on(shape.fill)
         drawn.text_frame.word_wrap = True
         self._text(drawn.text_frame.paragraphs[0], shape.text, 16, colour)
         return drawn
 
-    def _connect(self, start: Any, end: Any) -> None:
+    def _connect(self, connector: Connector, start: Any, end: Any) -> None:
         if end.left >= start.left + start.width or start.left >= end.left + end.width:
             sides = (_RIGHT, _LEFT) if end.left > start.left else (_LEFT, _RIGHT)
         else:
@@ -169,7 +171,10 @@ class _SlideWriter:
         for glue, shape, side in zip(line._element.nvCxnSpPr.cNvCxnSpPr, (start, end), sides, strict=True):
             glue.set("idx", str(_site(shape, side)))
         line.line.color.rgb, line.line.width = rgb(MUTED), Pt(1.75)
-        line._element.spPr.ln.append(element("a:tailEnd", attributes='type="triangle"'))
+        if connector.dashed:
+            line._element.spPr.ln.append(element("a:prstDash", attributes='val="dash"'))
+        for tip in ("headEnd", "tailEnd") if connector.both_ways else ("tailEnd",):
+            line._element.spPr.ln.append(element(f"a:{tip}", attributes='type="triangle"'))
 
     def _footer(self, number: int) -> None:
         footer, slide_number = footer_placeholders(self.page.slide_layout)
@@ -198,8 +203,8 @@ def _items(bullets: Bullets, level: int) -> Iterator[tuple[Text, int, bool]]:
 
 
 def _site(shape: Any, side: int) -> int:
-    """An oval has eight places to glue to, where the other shapes have four."""
-    return side * 2 if shape._element.spPr.prstGeom.get("prst") == "ellipse" else side
+    """An oval has eight places to glue to, a cylinder five, and the other shapes four."""
+    return {"ellipse": side * 2, "can": side + 1}.get(shape._element.spPr.prstGeom.get("prst"), side)
 
 
 def _recast(holder: Any, kind: Any) -> Any:

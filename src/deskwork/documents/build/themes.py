@@ -9,6 +9,11 @@ LOCALES: dict[Lang, str] = {"en": "en-GB", "ru": "ru-RU", "zh": "zh-CN"}
 INK, MUTED, RULE, WHITE = "222222", "666666", "D0D4D9", "FFFFFF"
 
 
+def ink_on(fill: str) -> str:
+    """The colour of text that can be read on it."""
+    return INK if sum(bytes.fromhex(fill)) > 420 else WHITE
+
+
 @dataclass(frozen=True)
 class Theme(Content):
     """Colours are six hex digits. Office files name these fonts; PDFs and pictures embed their own."""

@@ -52,7 +52,9 @@ def line_props(holders: Sequence[Node | None], reference: Node | None, theme: Th
     return {
         "line_color": color,
         "line_width": width or _THINNEST_LINE,
-        "line_dash": stated("prstDash", "val", "solid"),
+        "line_dash": "custom"
+        if child(lines[0], "custDash/ds") is not None
+        else stated("prstDash", "val", "solid"),
         "start_arrow": stated("headEnd", "type", "none"),
         "end_arrow": stated("tailEnd", "type", "none"),
     }

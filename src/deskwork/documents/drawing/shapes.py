@@ -152,7 +152,8 @@ class ShapeReader:
         for role in ("audio", "video"):
             if (media := child(node, f"*/nvPr/{role}File")) is not None:
                 element.kind, element.role = "media", role
-                stored = self.part.follow(media, "link")
+                embedded = child(node, "*/nvPr/extLst/ext/media")
+                stored = self.part.follow(embedded, "embed") or self.part.follow(media, "link")
                 props["media_fingerprint"] = stored and stored.derived(_media_digest)
         element.props |= present(props | _box_props(lineage))
         self.add_text(element, lineage)

@@ -15,7 +15,10 @@ def read_deck(data: bytes) -> Document:
     deck = Package(data, "pptx").main
     size = child(deck.root, "sldSz")
     page = present({"width": points(size, "cx"), "height": points(size, "cy")})
-    root = deck.package.document(page)
+    show = child(deck.related_root("presProps"), "showPr")
+    loops = flag(show, "loop") or child(show, "kiosk") is not None
+    ignores_timings = not flag(show, "useTimings", default=True)
+    root = deck.package.document(page | present({"loop": loops, "ignores_timings": ignores_timings}))
     entries = list(children(child(deck.root, "sldIdLst")))
     parts = [part for entry in entries if (part := deck.follow(entry))]
     if len(set(parts)) < len(entries):

@@ -1,5 +1,8 @@
 """Transitions and animations."""
 
+from collections.abc import Iterator
+from itertools import takewhile
+
 from deskwork.documents.drawing.shapes import ShapeReader
 from deskwork.documents.model import Element
 from deskwork.documents.package.nodes import (
@@ -37,6 +40,22 @@ def add_motion(slide: Element, shapes: ShapeReader) -> None:
             for effect in descendants(node, "cTn"):
                 if effect.get("presetClass"):
                     _add_animation(slide, effect, shapes)
+            for identity in _started_unasked(node):
+                if (clip := shapes.by_id.get(identity)) and clip.kind == "media":
+                    clip.props["autoplay"] = True
+
+
+def _started_unasked(timing: Node) -> Iterator[str | None]:
+    """Clips whose own clock starts with the slide, and those that are played before the first click."""
+    for player in descendants(timing, "cMediaNode"):
+        start = child(player, "cTn/stCondLst/cond")
+        if (attribute(start, "delay") or "").isdigit() and attribute(start, "evt") is None:
+            yield attribute(child(player, "tgtEl/spTgt"), "spid")
+    for main in (node for node in descendants(timing, "cTn") if node.get("nodeType") == "mainSeq"):
+        for effect in takewhile(lambda step: step.get("nodeType") != "clickEffect", descendants(main, "cTn")):
+            for command in children(child(effect, "childTnLst"), "cmd"):
+                if command.get("cmd", "").startswith(("play", "togglePause")):
+                    yield attribute(next(descendants(command, "spTgt"), None), "spid")
 
 
 def _add_transition(slide: Element, node: Node, shapes: ShapeReader) -> None:

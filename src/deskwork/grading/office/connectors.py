@@ -1,10 +1,11 @@
 """Lines that are glued from one shape to another."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from deskwork.documents import Element, describe
 from deskwork.grading.check import Check
 from deskwork.grading.office.boxes import Box, surface_of
+from deskwork.grading.office.expectations import Expectations
 from deskwork.grading.office.properties import holder_of
 from deskwork.grading.office.query import Query
 from deskwork.grading.office.sight import Sight
@@ -16,8 +17,9 @@ REACH = 6
 ShapeId = tuple[Element | None, str | None]
 
 
-def connects(query: Query, other: Query, *, directed: bool) -> Check:
+def connects(query: Query, other: Query, properties: Mapping[str, object], *, directed: bool) -> Check:
     query.require_same_file(other)
+    wanted = Expectations(properties) if properties else None
 
     def faults(work: Work) -> Iterator[str]:
         sight, elements = query.found(work)
@@ -33,6 +35,10 @@ def connects(query: Query, other: Query, *, directed: bool) -> Check:
         for element in dict.fromkeys(map(holder_of, elements)):
             problems = [
                 _problem(line, {near: shape, far: targets[_end(line, far)]}, directed)
+                or (
+                    wanted
+                    and next((f"is wrong: {f}" for f in wanted.faults(sight, [line], work.setting)), None)
+                )
                 for key, shape in _shapes(sight, element)
                 for line, near, far in leaving.get(key, ())
             ]
@@ -42,7 +48,8 @@ def connects(query: Query, other: Query, *, directed: bool) -> Check:
             elif all(problems):
                 yield f"the connector from {describe(element)} {problems[0]}"
 
-    return query.check(f"a glued {'arrow' if directed else 'connector'} to ({other})", faults)
+    claim = f"a glued {'arrow' if directed else 'connector'} to ({other})"
+    return query.check(f"{claim} with {wanted}" if wanted else claim, faults)
 
 
 def _shapes(sight: Sight, element: Element) -> Iterator[tuple[ShapeId, Element]]:

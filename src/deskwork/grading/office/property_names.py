@@ -32,6 +32,7 @@ _OF_OTHERS = frozenset(
     {"kind", "role", "name", "alt", "title", "layout", "backdrop", "author", "track_changes", "tag", "type"}
     | {"fingerprint", "media_fingerprint", "crop", "text_wrap", "x_from", "y_from", "anchor", "range"}
     | {"start_x", "start_y", "end_x", "end_y", "start_text", "end_text", "target_text", "target_paragraph"}
+    | {"start_id", "end_id", "autoplay", "loop", "ignores_timings"}
     | {"url", "target", "to_slide", "to_page", "jump", "code", "checked", "choice"}
     | {"rows", "columns", "column_widths", "row_heights", "merged", "header_rows", "headings", "totals_row"}
     | {"orientation", "start", "different_first_page", "page_number_format", "first_page_number", "linked"}

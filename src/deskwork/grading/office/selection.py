@@ -4,10 +4,11 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from deskwork.grading.check import Check
-from deskwork.grading.matches import Match, as_match
+from deskwork.grading.matches import Match, as_match, one_of
 from deskwork.grading.office import (
     charts,
     connectors,
+    embedding,
     figures,
     geometry,
     links,
@@ -38,6 +39,18 @@ class Selection(Query):
     def where(self, **properties: object) -> "Selection":
         """Those that have these properties."""
         return Selection(**vars(narrowing.where(self, properties)))
+
+    def slides(self, *titles: object, hidden: bool | None = False) -> "Selection":
+        """The slides that have any of these titles, wherever they stand."""
+        return self.select(kind="slide", hidden=hidden).where(title=one_of(*titles))
+
+    def points(self) -> "Selection":
+        """The paragraphs in these slides' body placeholders."""
+        return self.select(kind="shape", role="body").select(kind="paragraph")
+
+    def speaker_notes(self) -> "Selection":
+        """Their paragraphs."""
+        return self.select(kind="note").select(kind="paragraph")
 
     def without(self, other: Query) -> "Selection":
         """Those that are not among the others, nor inside one."""
@@ -133,13 +146,17 @@ class Selection(Query):
         """No picture is stretched. Cropping is not stretching."""
         return geometry.keeps_proportions(self)
 
-    def points_to(self, other: Query) -> Check:
-        """From each, a glued arrow runs to one of the others."""
-        return connectors.connects(self, other, directed=True)
+    def embeds(self, source: str) -> Check:
+        """Each of these pictures or clips is a copy of that input file, kept in the document."""
+        return embedding.embeds(self, source)
 
-    def is_joined_to(self, other: Query) -> Check:
+    def points_to(self, other: Query, **line: object) -> Check:
+        """From each, a glued arrow runs to one of the others. `line` has its properties."""
+        return connectors.connects(self, other, line, directed=True)
+
+    def is_joined_to(self, other: Query, **line: object) -> Check:
         """As `points_to`, with any arrowheads or none."""
-        return connectors.connects(self, other, directed=False)
+        return connectors.connects(self, other, line, directed=False)
 
     def links_to(self, target: str | Query, *, on: str | None = None) -> Check:
         """Each has a link, and all its links, or those `on` some words, lead to this address or selection."""

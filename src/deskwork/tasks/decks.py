@@ -1,0 +1,124 @@
+"""The slides of a long company deck, for a scenario to work on or to put around its own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal
+
+from deskwork.documents import build
+from deskwork.language.phrases import Phrasebook
+from deskwork.tasks.stage import Stage
+
+Kind = Literal["divider", "list", "table", "chart", "flow"]
+
+_PHRASES = Phrasebook(Path(__file__).with_suffix(".toml"))
+_CHAPTERS = ("customers", "logistics", "people", "plans")
+_WITH_FLOW = ("logistics", "plans")
+_PASTED = (
+    *[build.Run("")] * 3,
+    build.Run("", size=22),
+    build.Run("", font="Verdana", size=18),
+    build.Run("", colour="404040"),
+)
+
+
+@dataclass(frozen=True)
+class StockSlide:
+    """A slide, and what it says in plain values."""
+
+    kind: Kind
+    title: str
+    slide: build.Slide | build.TitleSlide
+    lines: Sequence[str] = ()
+    """A list's four points, a flow's steps, a table's header, a chart's series or a divider's subtitle."""
+    figure: int = 0
+    """What a list gives in its first point, and again in the first line of its notes."""
+    rows: dict[str, list[int]] = field(default_factory=dict)
+    """Of a table or a chart."""
+
+    def with_note(self, line: str) -> "StockSlide":
+        return replace(self, slide=replace(self.slide, notes=f"{self.slide.notes}\n{line}".strip()))
+
+
+class StockDeck:
+    """A half-year review in up to four `chapters`, drawn in any order. No two slides share a title.
+
+    A chapter is a divider and then, shuffled, three lists, a table, a chart and in two of them a flow.
+    """
+
+    def __init__(self, stage: Stage, chapters: int = 4) -> None:
+        self._stage, self._draws = stage, stage.draws
+        self._words = _PHRASES(stage.words.language)
+        self.theme = stage.draws.pick(build.THEMES)
+        self.cover = build.TitleSlide(self._words("title"), self._words("subtitle"))
+        self.footer = self._words("footer")
+        self.chapters = [self._chapter(name) for name in stage.draws.sample(_CHAPTERS, chapters)]
+
+    @property
+    def slides(self) -> list[StockSlide]:
+        return [slide for chapter in self.chapters for slide in chapter]
+
+    def drawn(self, kind: Kind) -> list[StockSlide]:
+        """The slides of one kind, shuffled."""
+        return self._draws.shuffled([slide for slide in self.slides if slide.kind == kind])
+
+    def file(self, *slides: StockSlide | build.Slide | build.TitleSlide, footer: str = "") -> build.Deck:
+        """A deck of just these slides, by the user."""
+        return build.Deck(
+            [slide.slide if isinstance(slide, StockSlide) else slide for slide in slides],
+            lang=self._words.language.code,
+            theme=self.theme,
+            footer=footer or self.footer,
+            author=self._stage.user.name,
+        )
+
+    def _chapter(self, name: str) -> list[StockSlide]:
+        title, subtitle = self._words.list(f"{name}.divider")
+        divider = StockSlide("divider", title, build.TitleSlide(title, subtitle, section=True), [subtitle])
+        slides = [*(self._list(f"{name}.{key}") for key in "abc"), self._table(name), self._chart(name)]
+        return [divider, *self._draws.shuffled([*slides, self._flow(name)] if name in _WITH_FLOW else slides)]
+
+    def _list(self, key: str) -> StockSlide:
+        """Some look pasted from elsewhere, and each point is split into runs, as editing leaves it."""
+        figure, look = self._draws.integer(23, 89), self._draws.pick(_PASTED)
+        title, *points = (line.format(figure=figure) for line in self._words.list(key))
+        cuts = [len(point) * self._draws.integer(2, 8) // 10 for point in points]
+        items = [
+            [replace(look, text=point[:cut]), replace(look, text=point[cut:])]
+            for point, cut in zip(points, cuts, strict=True)
+        ]
+        notes = f"{self._any('cue').format(figure=figure)}\n{self._any('aside')}"
+        return StockSlide(
+            "list", title, build.Slide(title, [build.Bullets(items)], notes=notes), points, figure
+        )
+
+    def _table(self, chapter: str) -> StockSlide:
+        title, *names = self._words.list(f"{chapter}.table")
+        totals = zip(self._draws.shuffled(names[3:]), self._draws.sample(range(140, 480, 7), 5), strict=True)
+        rows = {name: [total, total - self._draws.integer(5, 60)] for name, total in totals}
+        table = build.Table(names[:3], [[name, *map(str, row)] for name, row in rows.items()])
+        source = build.Run(self._any("source"), size=self._draws.pick([11, 12, 14]), italic=True)
+        remark = build.Shape(source, (54, self._draws.integer(400, 450), 420, 28), kind="text")
+        return StockSlide("table", title, build.Slide(title, [table], shapes=[remark]), names[:3], rows=rows)
+
+    def _chart(self, chapter: str) -> StockSlide:
+        (title, name), months = self._words.list(f"{chapter}.chart"), self._words.list("months")
+        values = self._draws.sample(range(40, 190, 3), len(months))
+        chart = build.Chart(
+            self._draws.pick(["column", "bar", "line"]), "", months, [build.Series(name, values)]
+        )
+        rows = {month: [value] for month, value in zip(months, values, strict=True)}
+        return StockSlide(
+            "chart", title, build.Slide(title, [chart], notes=self._any("aside")), [name], rows=rows
+        )
+
+    def _flow(self, chapter: str) -> StockSlide:
+        title, *steps = self._words.list(f"{chapter}.flow")
+        boxes = [
+            build.Shape(s, (61 + 225 * n, 250, 160, 80), fill=self.theme.accent) for n, s in enumerate(steps)
+        ]
+        arrows = [build.Connector(n, n + 1) for n in range(len(steps) - 1)]
+        return StockSlide("flow", title, build.Slide(title, shapes=boxes, connectors=arrows), steps)
+
+    def _any(self, key: str) -> str:
+        return self._draws.pick(self._words.list(key))
