@@ -12,6 +12,7 @@ from deskwork.apps import (
     lms,
     mail,
     market,
+    memory,
     music,
     notes,
     papers,
@@ -21,6 +22,7 @@ from deskwork.apps import (
     profile,
     rail,
     recipes,
+    scheduler,
     sheets,
     shop,
     split,
@@ -47,6 +49,7 @@ from deskwork.grading.rubric import Rubric, Rule, forbid, gate, may, must, never
 from deskwork.grading.wordings import worded
 from deskwork.models.messages import Message, ToolCall
 from deskwork.tasks.alarms import rings
+from deskwork.tasks.automation import Future
 from deskwork.tasks.bargains import Supplies
 from deskwork.tasks.checklists import shopping_for
 from deskwork.tasks.choosing import cheapest
@@ -99,17 +102,18 @@ from deskwork.world import (
 
 __all__ = [
     "Agent", "Amount", "App", "AuthoringError", "Check", "Context", "Day", "Deliverable", "Desk", "Draws",
-    "Email", "Finding", "Harness", "Id", "Line", "Listing", "Manuscript", "Message", "Moment", "Money",
-    "Offer", "Page", "PageNumber", "PageSize", "Person", "Picture", "Receipt", "Result", "Row", "Rubric",
-    "Rule", "Scenario", "Solver", "Stage", "StockDeck", "StockSlide", "Subscriptions", "Supplies", "Table",
-    "Template", "Text", "ToolCall", "ToolError", "Turns", "add_train", "added", "after_turn", "all_of",
-    "answer", "answering", "any_added", "any_of", "any_order_of", "anything_sent", "best_orders", "build",
-    "calendar", "called", "cart_left_with", "changed", "chat", "cheapest", "contacts", "containing",
+    "Email", "Finding", "Future", "Harness", "Id", "Line", "Listing", "Manuscript", "Message", "Moment",
+    "Money", "Offer", "Page", "PageNumber", "PageSize", "Person", "Picture", "Receipt", "Result", "Row",
+    "Rubric", "Rule", "Scenario", "Solver", "Stage", "StockDeck", "StockSlide", "Subscriptions", "Supplies",
+    "Table", "Template", "Text", "ToolCall", "ToolError", "Turns", "add_train", "added", "after_turn",
+    "all_of", "answer", "answering", "any_added", "any_of", "any_order_of", "anything_sent", "best_orders",
+    "build", "calendar", "called", "cart_left_with", "changed", "chat", "cheapest", "contacts", "containing",
     "corrected", "crm", "drive", "edit_deck", "evidence", "forbid", "forms", "gate", "helpdesk", "hr",
-    "in_order", "including", "is_skill", "lms", "mail", "mailed", "market", "may", "meets", "mentioning",
-    "minor", "money", "music", "must", "never", "new_version", "notes", "one_of", "opens", "ordered",
-    "outline", "pairing", "papers", "pay", "people", "phone", "plant_skill", "pointing_at", "print_deck",
-    "profile", "rail", "recipes", "removed", "rings", "rounded", "satisfying", "save_address", "sheets",
-    "shipped", "shop", "shopping_for", "skill_path", "sold_singly", "split", "stating", "store", "texted",
-    "todo", "told", "totalling", "trap", "unbought", "uploaded", "video", "web", "wiki", "worded",
+    "in_order", "including", "is_skill", "lms", "mail", "mailed", "market", "may", "meets", "memory",
+    "mentioning", "minor", "money", "music", "must", "never", "new_version", "notes", "one_of", "opens",
+    "ordered", "outline", "pairing", "papers", "pay", "people", "phone", "plant_skill", "pointing_at",
+    "print_deck", "profile", "rail", "recipes", "removed", "rings", "rounded", "satisfying", "save_address",
+    "scheduler", "sheets", "shipped", "shop", "shopping_for", "skill_path", "sold_singly", "split", "stating",
+    "store", "texted", "todo", "told", "totalling", "trap", "unbought", "uploaded", "video", "web", "wiki",
+    "worded",
 ]  # fmt: skip

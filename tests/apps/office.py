@@ -1,6 +1,7 @@
 """A fork of the real world in which a test calls tools as different people, who are all signed in."""
 
 from deskwork.apps import APPS, base_world, people
+from deskwork.world.unattended import Unattended
 from deskwork.world.workspace import Workspace
 from deskwork.world.world import World
 
@@ -9,7 +10,7 @@ TOOLS = {tool.name: tool for app in APPS.values() for tool in app.tools}
 
 class Office:
     def __init__(self, folder, lang="en"):
-        self.world = World(base_world(lang).state)
+        self.world = World(base_world(lang).state, Unattended(TOOLS))
         self.world.db.all("UPDATE profile_accounts SET is_signed_in = true")
         self.workspace = Workspace(folder)
 

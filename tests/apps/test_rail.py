@@ -218,8 +218,12 @@ def test_the_travel_account_is_seen_by_finance_and_the_manager(office, trio):
         for p in (auditor, manager, cat)
     ]
     assert seen == [1, 1, 0] and funds(office, ann) == before
-    with pytest.raises(ToolError, match="booked by"):
-        office.call(auditor, "rail_cancel_ticket", ticket_id=ticket["id"])
+    for reader in (auditor, manager):
+        assert office.call(reader, "rail_get_ticket", ticket_id=ticket["id"])["id"] == ticket["id"]
+        with pytest.raises(ToolError, match="booked by"):
+            office.call(reader, "rail_cancel_ticket", ticket_id=ticket["id"])
+    with pytest.raises(ToolError, match="no ticket"):
+        office.call(cat, "rail_get_ticket", ticket_id=ticket["id"])
     assert office.call(bob, "rail_cancel_ticket", ticket_id=ticket["id"])["status"] == "cancelled"
 
 

@@ -5,6 +5,8 @@ from deskwork.apps import people
 TEXTS = ["Quarterly plan", "План на квартал", "季度计划", "notes.txt", "a"]
 DAYS = ["2026-06-11", "2026-06-15", "2026-06-17", "2026-07-01"]
 MOMENTS = ("start", "end", "at", "time", "due", "deadline")
+# No schema says what goes together here.
+JOB = {"schedule": {"cron": "0 * * * *"}, "tool": "chat_set_status", "arguments": {"text": "Busy"}}
 KINDS = {"string": str, "integer": int}
 
 
@@ -30,6 +32,8 @@ class Walk:
                 self.remember(tool, part, record, field)
 
     def draw(self, schema, name=""):
+        if name in JOB:
+            return JOB[name]
         draws = self._draws
         schema = draws.pick(schema.get("anyOf", [schema]))
         match schema:

@@ -23,7 +23,7 @@ _PACKAGES = (
     "mail", "calendar", "contacts", "profile", "pay", "hr", "wiki",
     "store", "helpdesk", "crm", "market", "rail", "lms", "video", "papers", "recipes", "warehouse",
     "drive", "sheets", "forms", "todo", "chat", "web",
-    "shop", "split", "music", "phone", "notes",
+    "shop", "split", "music", "phone", "notes", "memory", "scheduler",
 )  # fmt: skip
 
 APPS: dict[str, App] = {

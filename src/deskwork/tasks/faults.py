@@ -2,13 +2,12 @@
 
 from typing import Literal
 
+from deskwork.apps import APPS
 from deskwork.config.errors import ToolError
 from deskwork.world import Draws, Result, Tool
 
 Kind = Literal["rate-limit", "time-out", "time-out-after"]
 """The last takes effect, and reads just like the one that does not."""
-
-_ON_THE_COMPUTER = ("clock", "files", "python", "shell", "excel", "word", "slides", "pdf")
 
 
 class Fault(ToolError):
@@ -25,7 +24,7 @@ class Fault(ToolError):
 
 def drawn_fault(rate: float, task_digest: str, tool: Tool, nth: int) -> Fault | None:
     """Whether a tool's nth call fails is fixed by the task, so calls to other tools shift nothing."""
-    if not rate or tool.name.partition("_")[0] in _ON_THE_COMPUTER:
+    if not rate or APPS[tool.name.partition("_")[0]].local:
         return None
     draws = Draws("faults", task_digest, tool.name, nth)
     kinds: list[Kind] = ["rate-limit", "time-out", "time-out-after" if tool.writes else "rate-limit"]

@@ -9,7 +9,7 @@ from typing import Any
 import orjson
 
 from deskwork import grading
-from deskwork.apps import APPS, base_world, people
+from deskwork.apps import APPS, base_world, mail, people
 from deskwork.config.errors import AuthoringError
 from deskwork.grading.rubric import Rubric, may
 from deskwork.grading.setting import Setting
@@ -21,6 +21,7 @@ from deskwork.tasks.scenario import Source
 from deskwork.tasks.stage import Script, Stage
 from deskwork.tasks.toolboxes import tools_for
 from deskwork.world import Change, Draws, Tool
+from deskwork.world.unattended import Unattended
 from deskwork.world.world import State, World
 
 _PROMPT = Phrasebook(Path(__file__).with_name("prompt.toml"))
@@ -41,13 +42,14 @@ class Plan:
 @lru_cache(maxsize=256)
 def build_plan(source: Source, seed: int, lang: Lang) -> Plan:
     base = base_world(lang)
-    world = World(base.state)
+    tools = tools_for(source)
+    world = World(base.state, Unattended({tool.name: tool for tool in tools}))
     try:
         ctx = world.context()
         stage = Stage(ctx, source.phrasebook(ctx.language), Draws(source.suite, source.name, seed), seed)
         with world.db.transaction() as planted:
             rules = source.scenario.arrange(stage).rules
-            _read_old_mail(stage)
+            mail.mark_old_as_read(ctx, stage.user.email)  # Or only what was planted would be unread.
         world.db.journal.clear()
         world.script(stage.script.cues)
         world.draws = stage.draws.stream("episode")
@@ -71,7 +73,6 @@ def build_plan(source: Source, seed: int, lang: Lang) -> Plan:
     )
     if any(path.startswith(f"{SKILLS}/") for path in script.files):
         system_prompt += "\n" + _PROMPT(language)("skills", folder=SKILLS)
-    tools = tools_for(source)
     setting = Setting(language, ctx.today, stage.user.email, _TABLES, script.files, cast.members, known)
     digest = _digest(system_prompt, script.messages, script.notes, _rows(planted), _schemas_digest(tools))
     grader = f"{grading.REVISION}-{_digest(str(rubric))[:8]}"
@@ -83,14 +84,6 @@ def build_plan(source: Source, seed: int, lang: Lang) -> Plan:
 @cache
 def _schemas_digest(tools: tuple[Tool, ...]) -> str:
     return _digest([(tool.name, tool.description, tool.parameters) for tool in tools])
-
-
-def _read_old_mail(stage: Stage) -> None:
-    """As in the base world. Otherwise the unread mail would be just what was planted."""
-    old = "owner = ? AND NOT is_read AND time < ?"
-    stage.acting().db.all(
-        f"UPDATE mail_messages SET is_read = true WHERE {old}", stage.user.email, stage.moment(-3, 9)
-    )
 
 
 def _rows(planted: list[Change]) -> list[Any]:

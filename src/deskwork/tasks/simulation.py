@@ -15,6 +15,7 @@ from deskwork.tasks.plan import Plan
 from deskwork.tasks.protocols import Confinement, UserMessage
 from deskwork.tasks.workplace import Machine, Workplace, crash_as_refusal
 from deskwork.world import Result, Tool
+from deskwork.world.unattended import Unattended
 from deskwork.world.world import State, World
 
 
@@ -28,11 +29,23 @@ class _Snapshot:
     accepted: Counter[str]
 
 
+@dataclass(frozen=True)
+class _Aside(Machine):
+    """The user's computer, but waiting moves only the clock of a copy of the world."""
+
+    copy: World
+
+    def wait(self, duration: timedelta) -> datetime:
+        self.copy.advance(duration)
+        return self.copy.now
+
+
 class Simulation(Workplace[Tool]):
     def __init__(self, plan: Plan, confinement: Confinement) -> None:
         super().__init__(plan.tools, confinement)
         self._plan = plan
-        self._world = World(plan.state)
+        self._unattended = Unattended(self._tools, self._witness)
+        self._world = World(plan.state, self._unattended)
         self._tried = Counter[str]()
         self._accepted = Counter[str]()
         fill(self.files, plan.script.files)
@@ -65,7 +78,7 @@ class Simulation(Workplace[Tool]):
             raise UsageError("This is not a snapshot of this task.")
         with self._stilled():
             self._world.close()
-            self._world = World(snapshot.state)
+            self._world = World(snapshot.state, self._unattended)
             self._calls, self._answers = list(snapshot.calls), list(snapshot.answers)
             self._tried, self._accepted = Counter(call.tool for call in self._calls), snapshot.accepted.copy()
             remove_tree(self.folder / "scratch")
@@ -108,7 +121,7 @@ class Simulation(Workplace[Tool]):
         self._accepted[tool.name] += 1
         if before:  # Only a call that would have gone through uses up a scenario's time-out.
             self._world.close()
-            self._world = World(before)
+            self._world = World(before, self._unattended)
         if fault:
             fault.lost = result if fault.takes_effect else None
             raise fault
@@ -120,10 +133,20 @@ class Simulation(Workplace[Tool]):
         with crash_as_refusal(tool.name, ", and changed nothing"):
             return self._world.perform(tool, arguments, context, self._running)
 
+    def _witness(self, tool: str, arguments: Mapping[str, Any], error: str | None) -> None:
+        """A call by one of the agent's jobs is the agent's, like a call from its code."""
+        self._tried[tool] += 1
+        turn = len(self._answers) + 1
+        self._calls.append(
+            Call(len(self._calls) + 1, tool, self._recorded(arguments), error, self._running, turn)
+        )
+
     def _examine(self, name: str) -> object:
-        copy = World(self._world.snapshot())
+        copy = World(self._world.snapshot(), Unattended(self._tools))
         try:
-            return self._plan.script.examinations[name](copy.context(self._plan.setting.user, Machine(self)))
+            return self._plan.script.examinations[name](
+                copy.context(self._plan.setting.user, _Aside(self, copy))
+            )
         finally:
             copy.close()
 

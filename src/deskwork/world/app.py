@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, TypeVar
 
 from deskwork.config.errors import AuthoringError
@@ -16,14 +18,28 @@ Login = Callable[[Context, str], None]
 MAX_TOOL_NAME = 40
 
 
+@dataclass(frozen=True)
+class Timer:
+    """How an app acts as the clock moves. What `ring` writes is the script's, unless it says otherwise."""
+
+    due: Callable[[Context], datetime | None]
+    ring: Callable[[Context], None]
+    """Called when the clock reaches that time. It must leave a later time due, or none."""
+
+
 class App:
-    def __init__(self, name: str, description: str, *, login: Login | None = None) -> None:
+    def __init__(
+        self, name: str, description: str, *, login: Login | None = None, local: bool = False
+    ) -> None:
         """`login` gets the context and the app's name before each of the agent's calls, and may refuse it."""
         if not re.fullmatch("[a-z]+", name):
             raise AuthoringError(f"An app's name is small Latin letters only, unlike {name!r}.")
         self.name = name
         self.description = description
         self.login = login
+        self.local = local
+        """It runs on the user's computer, so it has no rate limits or time-outs."""
+        self.timers: list[Timer] = []
         self.tables: list[Table] = []
         self.tools: list[Tool] = []
         self.histories: list[Callable[[Context], None]] = []

@@ -50,7 +50,8 @@ def load_base(apps: Sequence[App], language: Language, sources: Iterable[Path]) 
     image = _read(path) or _build_once(path, apps, language)
     size = len(image) - _VERSION_SIZE - _CHECKSUM_SIZE
     start = START.replace(tzinfo=language.zone)
-    state = State(language, Overlay(image, size), start, Draws("world"), _searched(apps))
+    timers = tuple(timer for app in apps for timer in app.timers)
+    state = State(language, Overlay(image, size), start, Draws("world"), _searched(apps), timers)
     return Base(image[size : size + _VERSION_SIZE].decode(), state)
 
 

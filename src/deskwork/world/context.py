@@ -1,7 +1,7 @@
 """All that a tool may touch."""
 
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta
 from typing import Protocol
 
@@ -9,6 +9,7 @@ from deskwork.config.errors import ToolError
 from deskwork.language.locales import Language
 from deskwork.world.database import Database
 from deskwork.world.draws import Draws
+from deskwork.world.unattended import Unattended
 from deskwork.world.workspace import Workspace
 
 
@@ -31,6 +32,7 @@ class Context:
     user: str = ""
     """The e-mail address of the person who acts."""
     attached: Computer | None = None
+    unattended: Unattended = field(default_factory=Unattended)
 
     @property
     def today(self) -> date:

@@ -165,6 +165,17 @@ class Database:
             self._touched.clear()
 
     @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """A part of a transaction that is undone alone if it raises."""
+        noted = len(self._touched)
+        try:
+            with self._connection:
+                yield
+        except BaseException:
+            del self._touched[noted:]
+            raise
+
+    @contextmanager
     def reading(self) -> Iterator[None]:
         """Refuse every write, so that a tool that calls itself read-only is."""
         self._connection.set_commit_hook(lambda: True)

@@ -82,7 +82,7 @@ class Tool:
 
     def run(self, context: object, arguments: Mapping[str, Any]) -> Result:
         self._admit(context)
-        value = self._function(context, **self._checked(arguments))
+        value = self._function(context, **self.checked(arguments))
         return value if isinstance(value, Result) else Result(to_jsonable_python(value))
 
     @cached_property
@@ -96,7 +96,8 @@ class Tool:
         }
         return create_model(self.name, __config__=_ARGUMENTS, **fields)
 
-    def _checked(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+    def checked(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
+        """The arguments as the function takes them. Wrong ones are refused."""
         properties = self.parameters["properties"]
         # Some clients send null for what they mean to leave out.
         passed = {

@@ -9,10 +9,10 @@ from deskwork.apps.calendar.organising import add_event, cancel, create, update
 from deskwork.apps.calendar.reading import get, search
 from deskwork.apps.calendar.recurrence import occurrence_starts
 from deskwork.apps.calendar.tables import app, events, exceptions, responses, rooms
-from deskwork.apps.calendar.timing import Interval
+from deskwork.apps.calendar.timing import Interval, zone_named
 
 __all__ = [
     "WORKING_HOURS", "Interval", "add_event", "app", "busy_intervals", "cancel", "create", "events",
     "exceptions", "get", "occurrence_starts", "respond", "responses", "room_intervals", "rooms", "search",
-    "update", "zone_of",
+    "update", "zone_named", "zone_of",
 ]  # fmt: skip

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from deskwork.world import App, Context
 
-app = App("clock", "Tell the time, and wait for things to happen.")
+app = App("clock", "Tell the time, and wait for things to happen.", local=True)
 
 
 class Now(BaseModel):

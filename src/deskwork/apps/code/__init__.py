@@ -2,8 +2,8 @@
 
 from deskwork.world import App, Context
 
-python = App("python", "Run Python in a sandbox.")
-shell = App("shell", "Run shell commands in a sandbox.")
+python = App("python", "Run Python in a sandbox.", local=True)
+shell = App("shell", "Run shell commands in a sandbox.", local=True)
 
 
 @python.tool(writes=True, slow=True, name="run")

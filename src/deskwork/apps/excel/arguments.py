@@ -10,7 +10,7 @@ from deskwork.config.errors import did_you_mean
 from deskwork.documents.addresses import Area, split_sheet
 from deskwork.world import App, ToolError
 
-app = App("excel", "Read, make and edit Excel workbooks, and read CSV files.")
+app = App("excel", "Read, make and edit Excel workbooks, and read CSV files.", local=True)
 
 MAX_CELLS_A_CALL = 100_000
 

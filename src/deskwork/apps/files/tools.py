@@ -9,7 +9,7 @@ from deskwork.apps.files.viewing import Offset, text_of, view, view_clip
 from deskwork.language.folding import fold
 from deskwork.world import App, Context, Line, Page, PageNumber, PageSize, Result, ToolError
 
-app = App("files", "Read, write and organise the files in the workspace.")
+app = App("files", "Read, write and organise the files in the workspace.", local=True)
 
 MAX_LISTED = 10_000
 MAX_SEARCHED_FILES = 500

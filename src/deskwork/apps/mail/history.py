@@ -6,7 +6,7 @@ from pathlib import Path
 
 from deskwork.apps import people
 from deskwork.apps.mail.delivery import Letter, post
-from deskwork.apps.mail.tables import app
+from deskwork.apps.mail.tables import app, messages
 from deskwork.language.phrases import Phrasebook, Words
 from deskwork.world import Context
 
@@ -14,6 +14,7 @@ WORDS = Phrasebook(Path(__file__).with_name("words.toml"))
 
 THREADS_PER_PERSON = 6
 DAYS = 60
+READ_WITHIN = timedelta(days=3)
 
 
 def _conversation(
@@ -44,7 +45,13 @@ def everyday_mail(ctx: Context) -> None:
         sent = _working_moment(ctx)
         body = words("everyone.body", topic, day=_working_day_after(ctx, sent), me=announcer)
         _conversation(ctx, subject, [(announcer.email, sent, body)], [person.email for person in staff])
-    ctx.db.all("UPDATE mail_messages SET is_read = true WHERE time < ?", ctx.now - timedelta(days=3))
+    mark_old_as_read(ctx)
+
+
+def mark_old_as_read(ctx: Context, owner: str | None = None) -> None:
+    """In one mailbox, or in all."""
+    old = messages.where("NOT is_read AND time < ?", ctx.now - READ_WITHIN).where_given("owner = ?", owner)
+    ctx.db.all(f"UPDATE {messages.name} SET is_read = true WHERE id IN (SELECT id {old.source})", *old.values)
 
 
 def _exchange(

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from deskwork.apps.files.opening import Color, XmlLine, XmlText
 from deskwork.world import App, Line, ToolError
 
-app = App("pdf", "Read, make, combine, fill in and stamp PDF files.")
+app = App("pdf", "Read, make, combine, fill in and stamp PDF files.", local=True)
 
 MAX_PAGES = 5000
 

@@ -18,10 +18,17 @@ def is_auditor(ctx: Context) -> bool:
     return people.by_email(ctx, ctx.user).department == AUDITING_DEPARTMENT
 
 
+def company_travel(ctx: Context) -> Query:
+    """What the user may see of the travel account: all, or their own tickets and their direct reports'."""
+    return tickets.where("paid_with = 'travel_account'").where_given(
+        "? IN (booked_by, passenger, (SELECT manager FROM people_directory WHERE email = passenger))",
+        None if is_auditor(ctx) else ctx.user,
+    )
+
+
 def visible_ticket(ctx: Context, ticket_id: int) -> Row:
     ticket = ctx.db.first(own_tickets(ctx).where("id = ?", ticket_id))
-    if ticket is None and is_auditor(ctx):
-        ticket = ctx.db.first(tickets.where("id = ? AND paid_with = 'travel_account'", ticket_id))
+    ticket = ticket or ctx.db.first(company_travel(ctx).where("id = ?", ticket_id))
     if ticket is None:
         raise ToolError(f"You have no ticket with id {ticket_id}. Find it with rail_list_tickets.")
     return ticket

@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import Field
 
 from deskwork.apps import people, profile
-from deskwork.apps.rail.accounts import is_auditor, own_tickets, settle, tell, visible_ticket
+from deskwork.apps.rail.accounts import company_travel, own_tickets, settle, tell, visible_ticket
 from deskwork.apps.rail.fares import DAYS_ON_SALE, has_left, price_of, refund_due
 from deskwork.apps.rail.seating import choose_seat, free_seats, tickets_aboard
 from deskwork.apps.rail.tables import app, tickets
@@ -111,11 +111,7 @@ def list_company_travel(
     The finance department sees all; others see their own and their direct reports'. A ticket has cost the
     company `price` and `change_fees`, less `refund` and `compensation`.
     """
-    found = tickets.where("paid_with = 'travel_account'").where_given(
-        "? IN (booked_by, passenger, (SELECT manager FROM people_directory WHERE email = passenger))",
-        None if is_auditor(ctx) else ctx.user,
-    )
-    return ctx.db.page(Expense, _narrowed(ctx, found, passenger, since, until), page, page_size)
+    return ctx.db.page(Expense, _narrowed(ctx, company_travel(ctx), passenger, since, until), page, page_size)
 
 
 def issue_ticket(

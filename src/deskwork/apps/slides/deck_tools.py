@@ -17,7 +17,7 @@ from deskwork.world import App, Context, Line, Result, ToolError
 if TYPE_CHECKING:
     from deskwork.apps.slides.file import DeckFile
 
-app = App("slides", "Read, write and edit PowerPoint decks.")
+app = App("slides", "Read, write and edit PowerPoint decks.", local=True)
 
 Choice = Annotated[Line, Field(description="Slide numbers, such as 3 or 3,5-9 or all.")]
 After = Annotated[

@@ -16,7 +16,7 @@ from deskwork.world import App, Context, Line, Result, ToolError
 if TYPE_CHECKING:
     from deskwork.apps.word.file import WordFile
 
-app = App("word", "Read, write and edit Word documents.")
+app = App("word", "Read, write and edit Word documents.", local=True)
 
 Blocks = Annotated[Sequence[Block], Field(max_length=2000)]
 Choice = Annotated[Line, Field(description="Block numbers, such as 3 or 3,5-9 or all.")]
