@@ -1,12 +1,15 @@
 """The numbers, dates and times in a text, and other ways to write them, wrong or right."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from decimal import Decimal
 
 from deskwork.grading.setting import Setting
 from deskwork.language import reading
+
+_DOI = re.compile(r"\b10\.\d{4,9}/[\w./-]+", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,10 @@ def figures_in(text: str, setting: Setting) -> Iterator[Figure]:
     lang = setting.language.code
     for number in reading.numbers_in(text, lang):
         if not number.spelt:
-            yield _number(number, setting)
+            figure = _number(number, setting)
+            # A DOI's digits can be wrong, but have no other spelling.
+            is_in_doi = any(doi.start() <= number.start < doi.end() for doi in _DOI.finditer(text))
+            yield replace(figure, respelt=()) if is_in_doi else figure
     for day in reading.dates_in(text, lang, setting.today):
         if day.certain:
             wrong = tuple(setting.language.day(day.value + timedelta(days), "year") for days in (1, -2))
