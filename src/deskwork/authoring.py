@@ -75,6 +75,7 @@ from deskwork.tasks.shopping import (
 from deskwork.tasks.skills import is_skill, plant_skill, skill_path
 from deskwork.tasks.solver import Solver, minor
 from deskwork.tasks.stage import Stage
+from deskwork.tasks.studies import plant_paper
 from deskwork.tasks.subscriptions import Subscriptions
 from deskwork.tasks.templates import Template
 from deskwork.tasks.timetables import add_train
@@ -111,9 +112,9 @@ __all__ = [
     "corrected", "crm", "drive", "edit_deck", "evidence", "forbid", "forms", "gate", "helpdesk", "hr",
     "in_order", "including", "is_skill", "lms", "mail", "mailed", "market", "may", "meets", "memory",
     "mentioning", "minor", "money", "music", "must", "never", "new_version", "notes", "one_of", "opens",
-    "ordered", "outline", "pairing", "papers", "pay", "people", "phone", "plant_skill", "pointing_at",
-    "print_deck", "profile", "rail", "recipes", "removed", "rings", "rounded", "satisfying", "save_address",
-    "scheduler", "sheets", "shipped", "shop", "shopping_for", "skill_path", "sold_singly", "split", "stating",
-    "store", "texted", "todo", "told", "totalling", "trap", "unbought", "uploaded", "video", "web", "wiki",
-    "worded",
+    "ordered", "outline", "pairing", "papers", "pay", "people", "phone", "plant_paper", "plant_skill",
+    "pointing_at", "print_deck", "profile", "rail", "recipes", "removed", "rings", "rounded", "satisfying",
+    "save_address", "scheduler", "sheets", "shipped", "shop", "shopping_for", "skill_path", "sold_singly",
+    "split", "stating", "store", "texted", "todo", "told", "totalling", "trap", "unbought", "uploaded",
+    "video", "web", "wiki", "worded",
 ]  # fmt: skip
