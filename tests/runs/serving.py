@@ -39,3 +39,8 @@ def lines(out="out"):
 
 def trajectory(result, out="out"):
     return json.loads(Path(out, result.path, "trajectory.json").read_text())
+
+
+def verdicts(out):
+    fields = "task", "harness", "status", "passed", "score", "trap", "digest", "checks"
+    return sorted(json.dumps([line[name] for name in fields]) for line in lines(out))

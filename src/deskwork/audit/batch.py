@@ -1,6 +1,5 @@
 """Auditing many tasks, a process to a core."""
 
-import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
@@ -8,6 +7,7 @@ from multiprocessing import get_context
 
 from deskwork.audit.digests import built_elsewhere
 from deskwork.audit.trial import TaskAudit, audit_task
+from deskwork.config.cores import usable_cores
 from deskwork.tasks.seeded import SeededTask
 
 
@@ -15,7 +15,7 @@ def audit_tasks(
     tasks: Sequence[SeededTask], sample: int | None, on_done: Callable[[TaskAudit], None] = lambda audit: None
 ) -> list[TaskAudit]:
     audits = []
-    workers = ProcessPoolExecutor(min(len(tasks), os.cpu_count() or 1), get_context("spawn"))
+    workers = ProcessPoolExecutor(min(len(tasks), usable_cores()), get_context("spawn"))
     with ThreadPoolExecutor(1) as waiting:
         elsewhere = waiting.submit(built_elsewhere, tasks)
         try:

@@ -57,6 +57,10 @@ def configure(parser: ArgumentParser) -> None:
         "--concurrency", type=int, metavar="N", help=f"episodes at once (default: {Options.concurrency})"
     )
     whole.add_argument(
+        "--workers", type=int, metavar="N", help="processes that share them (default: one a core, if large)"
+    )
+    whole.add_argument("--ray", metavar="ADDRESS", help="put the workers on this Ray cluster")
+    whole.add_argument(
         "--stall-timeout",
         type=float,
         metavar="SECONDS",

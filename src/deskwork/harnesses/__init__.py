@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from deskwork.config.errors import UsageError, did_you_mean
-from deskwork.config.settings import load_settings
+from deskwork.config.settings import Settings, load_settings
 from deskwork.harnesses.baselines import BASELINES, Baseline
 from deskwork.harnesses.code import CodeHarness
 from deskwork.harnesses.custom import load_harness
@@ -17,12 +17,12 @@ _BUILT_IN: dict[str, Harness | Baseline] = {
 }
 
 
-def find_harness(name: str) -> Harness | Baseline:
+def find_harness(name: str, settings: Settings | None = None) -> Harness | Baseline:
     if ":" in name:
         return load_harness(name)
     if name in _BUILT_IN:
         return _BUILT_IN[name]
-    settings = load_settings(Path.cwd())
+    settings = settings or load_settings(Path.cwd())
     names = [*_BUILT_IN, *recipe_names(settings)]
     if name not in names:
         raise UsageError(

@@ -1,6 +1,5 @@
 """The page of each episode."""
 
-import os
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
@@ -14,6 +13,7 @@ from typing import NamedTuple
 from deskwork.analysis.diagnosis import Diagnosis, delivered_files, diagnose
 from deskwork.analysis.entries import grouped
 from deskwork.analysis.record import Record, read_record
+from deskwork.config.cores import usable_cores
 from deskwork.config.errors import ToolError
 from deskwork.config.jsontext import valid_text
 from deskwork.report.pages import Pages, page_id
@@ -55,7 +55,7 @@ class _File(NamedTuple):
 def write_episodes(attempts: Sequence[Attempt], pages: Pages) -> list[list[tuple[Attempt, Seen]]]:
     """Task by task, on several cores when there are enough episodes to pay for starting them."""
     tasks = list(grouped(attempts, lambda attempt: attempt.result.task).values())
-    workers = min(os.cpu_count() or 1, MAX_WORKERS, len(attempts) // EPISODES_PER_WORKER)
+    workers = min(usable_cores(), MAX_WORKERS, len(attempts) // EPISODES_PER_WORKER)
     if workers > 1:
         with ProcessPoolExecutor(workers, get_context("spawn")) as pool:
             seen = list(pool.map(_write_task, tasks, repeat(pages)))

@@ -41,15 +41,7 @@ class Attempt:
 async def attempt(job: Job, matrix: Matrix, model: Completer | None, hidden: tuple[Path, ...]) -> Attempt:
     task, harness, options = matrix.tasks[job.task], matrix.harnesses[job.harness], matrix.options
     started = time.monotonic()
-    result = Result(
-        **job._asdict(),
-        **asdict(task.info),
-        status="error",
-        path=episode_path(job),
-        sandbox=options.sandbox,
-        deskwork=__version__,
-        **_unjudged(task),
-    )
+    result = unattempted(job, matrix)
     hidden += (task.origin.path,) if task.origin else ()
     confinement = Confinement(options.sandbox, hidden, options.allow_network, options.faults)
     try:
@@ -90,6 +82,20 @@ async def attempt(job: Job, matrix: Matrix, model: Completer | None, hidden: tup
     agent = {"name": harness.name, "version": harness.version, "model_name": job.model}
     trajectory = desk.trajectory.to_json(agent, usage, {"task": job.task, **asdict(ending)})
     return Attempt(result, ending, outcome, trajectory, desk.trajectory.pictures)
+
+
+def unattempted(job: Job, matrix: Matrix, reason: str | None = None) -> Result:
+    task = matrix.tasks[job.task]
+    return Result(
+        **job._asdict(),
+        **asdict(task.info),
+        status="error",
+        reason=reason,
+        path=episode_path(job),
+        sandbox=matrix.options.sandbox,
+        deskwork=__version__,
+        **_unjudged(task),
+    )
 
 
 UNJUDGED: dict[str, Any] = dict.fromkeys(("judge", "judge_score", "hybrid_score", "judge_cost_usd")) | {

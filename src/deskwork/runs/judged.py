@@ -1,12 +1,14 @@
 """Adding a judge's marks to a result. Nothing here touches its verdict."""
 
+import asyncio
 from dataclasses import dataclass
+from pathlib import Path
 
-from deskwork.grading.outcome import Outcome
 from deskwork.judge.marking import judge
 from deskwork.models.client import Model
 from deskwork.runs.attempt import CutOff
 from deskwork.runs.results import Result
+from deskwork.runs.saved import load_episode
 from deskwork.runs.spending import PaidModel, Purse
 from deskwork.tasks.protocols import Task
 
@@ -24,11 +26,12 @@ class Judge:
     model: Model
     purse: Purse
 
-    async def marked(self, result: Result, task: Task, outcome: Outcome) -> Result:
+    async def marked(self, result: Result, task: Task, run: Path) -> Result:
         """A task with no criteria has its score as its hybrid score, so the mean covers the whole run."""
         spec, judging = self.model.spec, task.judging
         if judging is None or result.status == "error":
             return result.model_copy(update={"judge": spec.name, "hybrid_score": result.score})
+        _, outcome = await asyncio.to_thread(load_episode, run, result.path)
         paid = PaidModel(self.model, result.job, self.purse, judges=True)
         try:
             found = await judge(paid, spec.identity() | {"endpoint": spec.endpoint}, task, judging, outcome)

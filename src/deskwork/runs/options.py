@@ -6,7 +6,7 @@ from deskwork.config.errors import UsageError
 from deskwork.tasks.limits import Limits, checked_rate
 
 MAX_CONCURRENCY = 1024
-_COUNTS = ("repeats", "concurrency", "max_steps", "max_tokens")
+_COUNTS = ("repeats", "concurrency", "workers", "max_steps", "max_tokens")
 _AMOUNTS = ("timeout", "max_cost", "budget", "stall_timeout")
 
 
@@ -14,6 +14,10 @@ _AMOUNTS = ("timeout", "max_cost", "budget", "stall_timeout")
 class Options:
     repeats: int = 1
     concurrency: int = 8
+    workers: int | None = None
+    """Processes. None chooses by the size of the run."""
+    ray: str | None = None
+    """The address of a cluster for the workers."""
     max_steps: int = Limits.max_steps
     timeout: float = Limits.timeout
     max_tokens: int | None = None

@@ -80,8 +80,7 @@ async def _judge_all(
     async def work_through(judge: Judge) -> None:
         for result in queue:
             if result.job in tasks:
-                _, outcome = await asyncio.to_thread(load_episode, folder.path, result.path)
-                folder.add_result(await judge.marked(result, tasks[result.job], outcome))
+                folder.add_result(await judge.marked(result, tasks[result.job], folder.path))
             else:
                 folder.add_result(result.model_copy(update={"judge": spec.name, "hybrid_score": 0.0}))
 

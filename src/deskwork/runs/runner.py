@@ -3,22 +3,24 @@
 import asyncio
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from deskwork.config.errors import UsageError
-from deskwork.grading.outcome import Outcome
+from deskwork.config.errors import DeskworkError
 from deskwork.models.client import Model
 from deskwork.models.probe import probe, probe_vision
-from deskwork.runs.attempt import CutOff, attempt, graded
+from deskwork.runs.attempt import CutOff, graded, unattempted
 from deskwork.runs.folder import RunFolder, existing_manifest, spent_in
 from deskwork.runs.judged import Judge, lacks_marks
 from deskwork.runs.matrix import Matrix
 from deskwork.runs.results import Job, Result, latest_results
 from deskwork.runs.saved import load_episode, save_episode
-from deskwork.runs.spending import PaidModel, Purse
+from deskwork.runs.spending import Purse
+from deskwork.runs.station import Station, provide_threads
+from deskwork.runs.workers.crew import Crew
+from deskwork.runs.workers.messages import Lost
+from deskwork.runs.workers.staffing import crew_for
 
 WORRYING_SHARE = 0.3
 _ADVICE = {
@@ -48,9 +50,7 @@ Watcher = Callable[[Progress], None]
 
 
 async def run_matrix(matrix: Matrix, out: Path, watch: Watcher = lambda progress: None) -> Progress:
-    # An episode can hold one thread in its sandbox while another stops it.
-    threads = ThreadPoolExecutor(2 * matrix.options.concurrency + 4)
-    asyncio.get_running_loop().set_default_executor(threads)
+    provide_threads(matrix.options.concurrency)
     with RunFolder(out) as folder:
         async with AsyncExitStack() as connections:
             runner = _Runner(matrix, folder, watch)
@@ -75,6 +75,8 @@ class _Runner:
         self._purse = Purse(folder, matrix.options.budget, spent_in(folder.path))
         self._models: dict[str, Model] = {}
         self._judge: Judge | None = None
+        self._crew: Crew | None = None
+        self._station = Station(matrix, self._models, self._purse, folder.path.resolve())
         jobs, pending = list(matrix.jobs()), set(self._pending)
         self._unmarked = {job for job in jobs if job not in pending and self._lacks_marks(self._results[job])}
         self._pending = [job for job in jobs if job in pending or job in self._unmarked]
@@ -86,10 +88,12 @@ class _Runner:
     async def connect(self, connections: AsyncExitStack) -> None:
         """Nothing is written until every model that has work has answered its probe."""
         options, path = self._matrix.options, self._folder.path
-        to_attempt = (
-            job for job in self._pending if not self._needs_grade(job) and job not in self._unmarked
-        )
-        needed = {job.model for job in to_attempt if self._purse.allows(job)}
+        to_attempt = [
+            job
+            for job in self._pending
+            if not (self._needs_grade(job) or job in self._unmarked or self._purse.is_empty)
+        ]
+        needed = {job.model for job in to_attempt}
         for name, spec in self._matrix.models.items():
             if name in needed:
                 model = Model(spec, stall_timeout=options.stall_timeout)
@@ -104,6 +108,7 @@ class _Runner:
             has_work = any(self._matrix.tasks[job.task].judging for job in self._pending)
             if options.probe and has_work and not self._purse.is_empty:
                 paid.append((spec_of_judge.name, await probe_vision(model)))
+        self._crew = await crew_for(self._matrix, len(to_attempt), self._models, self._purse, connections)
         old, new = existing_manifest(path), self._matrix.manifest()
         self._folder.write_manifest(old.joined_with(new, path) if old else new)
         for name, probed in paid:
@@ -114,9 +119,12 @@ class _Runner:
         queue = iter(self._pending)
         try:
             async with asyncio.TaskGroup() as group:
-                for _ in range(self._matrix.options.concurrency):
-                    group.create_task(self._work_through(queue))
-        except* UsageError as failures:
+                keeping = self._crew.start(group) if self._crew else []
+                lanes = (self._work_through(queue) for _ in range(self._matrix.options.concurrency))
+                await asyncio.wait(list(map(group.create_task, lanes)))
+                for keeper in keeping:
+                    keeper.cancel()
+        except* DeskworkError as failures:
             raise failures.exceptions[0] from None
         self._progress.cost_usd = self._purse.spent
         self._progress.warnings = list(self._warnings())
@@ -134,12 +142,14 @@ class _Runner:
         """None when it stays pending."""
         if self._needs_grade(job) or job in self._unmarked:
             result, task = self._results[job], self._matrix.tasks[job.task]
-            ending, outcome = await asyncio.to_thread(load_episode, self._folder.path, result.path)
             if job not in self._unmarked:
+                ending, outcome = await asyncio.to_thread(load_episode, self._folder.path, result.path)
                 result = await asyncio.to_thread(graded, result, task, ending, outcome)
-            return await self._marked(result, outcome)
+            return await self._marked(result)
         try:
-            return await self._attempt(job) if self._purse.allows(job) else None
+            return await self._attempt(job) if await self._purse.admits(job.model) else None
+        except Lost as lost:
+            return await self._marked(unattempted(job, self._matrix, f"set-up: {lost}"))
         except CutOff as cut:
             if cut.args:
                 raise cut.args[0] from None
@@ -155,20 +165,16 @@ class _Runner:
         self._watch(self._progress)
 
     async def _attempt(self, job: Job) -> Result:
-        model = PaidModel(self._models[job.model], job, self._purse) if job.model else None
-        made = await attempt(job, self._matrix, model, hidden=(self._folder.path.resolve(),))
-        where = self._folder.path / made.result.path
+        done = await (self._crew or self._station).attempt(job)
         with self._folder.writing():
-            await asyncio.to_thread(
-                save_episode, where, made.ending, made.outcome, made.trajectory, made.pictures
-            )
-        if self._judge and made.result.criteria:  # A run that is killed while judging keeps the episode.
-            self._folder.add_result(made.result)
-        return await self._marked(made.result, made.outcome)
+            await asyncio.to_thread(save_episode, self._folder.path / done.result.path, done.files)
+        if self._judge and done.result.criteria:  # A run that is killed while judging keeps the episode.
+            self._folder.add_result(done.result)
+        return await self._marked(done.result)
 
-    async def _marked(self, result: Result, outcome: Outcome) -> Result:
+    async def _marked(self, result: Result) -> Result:
         task = self._matrix.tasks[result.task]
-        return await self._judge.marked(result, task, outcome) if self._judge else result
+        return await self._judge.marked(result, task, self._folder.path) if self._judge else result
 
     def _lacks_marks(self, result: Result) -> bool:
         judge = self._matrix.judge

@@ -26,34 +26,34 @@ class Ending:
     reason: str | None = None
 
 
-def save_episode(
-    folder: Path,
-    ending: Ending,
-    outcome: Outcome,
-    trajectory: Mapping[str, Any],
-    pictures: Mapping[str, bytes],
-) -> None:
-    remove_tree(folder)
-    (folder / "workspace").mkdir(parents=True)
-    for name, data in {
-        **{f"workspace/{path}": data for path, data in outcome.files.items()},
-        **pictures,
-    }.items():
-        try:
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(data)
-        except OSError as error:
-            # A scratch file's name that this disk cannot hold must not stop the run.
-            if error.errno not in _BAD_NAME:
-                raise
+def episode_files(
+    ending: Ending, outcome: Outcome, trajectory: Mapping[str, Any], pictures: Mapping[str, bytes]
+) -> dict[str, bytes]:
     rest = {
         **asdict(ending),
         "answers": outcome.answers,
         "evidence": outcome.evidence,
         "calls": outcome.calls,
     }
-    for name, content in {"changes": outcome.changes, "outcome": rest, "trajectory": trajectory}.items():
-        (folder / f"{name}.json").write_bytes(dumps(content, indent=True) + b"\n")
+    records = {"changes": outcome.changes, "outcome": rest, "trajectory": trajectory}
+    return {
+        **{f"workspace/{path}": data for path, data in outcome.files.items()},
+        **pictures,
+        **{f"{name}.json": dumps(content, indent=True) + b"\n" for name, content in records.items()},
+    }
+
+
+def save_episode(folder: Path, files: Mapping[str, bytes]) -> None:
+    remove_tree(folder)
+    (folder / "workspace").mkdir(parents=True)
+    for name, data in files.items():
+        try:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(data)
+        except OSError as error:
+            # A scratch file's name that this disk cannot hold must not stop the run.
+            if error.errno not in _BAD_NAME or not name.startswith("workspace/"):
+                raise
 
 
 def load_episode(run: Path, path: str) -> tuple[Ending, Outcome]:

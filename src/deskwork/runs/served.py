@@ -12,7 +12,7 @@ from deskwork.runs.manifest import Manifest
 from deskwork.runs.matrix import Matrix
 from deskwork.runs.options import Options
 from deskwork.runs.results import Job, Result, latest_results
-from deskwork.runs.saved import Ending, save_episode
+from deskwork.runs.saved import Ending, episode_files, save_episode
 from deskwork.server.episode import Finished
 from deskwork.tasks.finder import Finder
 from deskwork.tasks.protocols import Confinement, Task
@@ -62,9 +62,8 @@ class ServedRun:
                 sandbox=self._confinement.sandbox,
                 deskwork=__version__,
             )
-            save_episode(
-                self._folder.path / result.path, ending, outcome, trajectory, desk.trajectory.pictures
-            )
+            files = episode_files(ending, outcome, trajectory, desk.trajectory.pictures)
+            save_episode(self._folder.path / result.path, files)
             self._add_to_manifest([task], repeats=job.repeat + 1)
             self._folder.add_result(graded(result, task, ending, outcome))
             self._repeats[task.id] += 1

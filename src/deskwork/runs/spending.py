@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import asdict, dataclass, field
+from typing import Protocol
 
 from deskwork.config.errors import UsageError
 from deskwork.models.client import Model
@@ -12,6 +13,17 @@ from deskwork.models.messages import Message, Original, Reply, ToolSchema, Usage
 from deskwork.runs.attempt import CutOff
 from deskwork.runs.folder import SPENDING, RunFolder
 from deskwork.runs.results import Job
+
+
+class Ledger(Protocol):
+    """The purse, as an episode sees it from any process."""
+
+    async def admits(self, model: str) -> bool: ...
+
+    async def bar(self, model: str, refusal: str) -> bool:
+        """Stops a model that has refused for good. False if it was stopped already."""
+
+    def pay(self, what: Job, usage: Usage, judge: str | None = None) -> None: ...
 
 
 @dataclass
@@ -53,8 +65,13 @@ class Purse:
     def is_empty(self) -> bool:
         return self.budget is not None and self.spent >= self.budget
 
-    def allows(self, job: Job) -> bool:
-        return not self.is_empty and job.model not in self.unavailable
+    async def admits(self, model: str | None) -> bool:
+        return not self.is_empty and model not in self.unavailable
+
+    async def bar(self, model: str, refusal: str) -> bool:
+        is_first = model not in self.unavailable
+        self.unavailable.setdefault(model, refusal)
+        return is_first
 
     def pay(self, what: Job | str, usage: Usage, judge: str | None = None) -> None:
         if usage.tokens_in or usage.tokens_out:
@@ -69,7 +86,7 @@ class PaidModel:
 
     model: Model
     job: Job
-    purse: Purse
+    ledger: Ledger
     judges: bool = False
 
     async def complete(
@@ -80,22 +97,21 @@ class PaidModel:
         *,
         on_backoff: Callable[[float], None],
     ) -> Reply:
-        if not self.purse.allows(self.job._replace(model=self.model.spec.name)):
+        name = self.model.spec.name
+        if not await self.ledger.admits(name):
             raise CutOff
         try:
             reply = await self.model.complete(messages, tools, original, on_backoff=on_backoff)
         except ModelError as error:
             self._pay(error.usage)
-            if isinstance(error, ModelUnavailable):
-                if self.model.spec.name in self.purse.unavailable:
-                    raise CutOff from None
-                self.purse.unavailable[self.model.spec.name] = str(error)
+            if isinstance(error, ModelUnavailable) and not await self.ledger.bar(name, str(error)):
+                raise CutOff from None
             raise
         self._pay(reply.usage)
         return reply
 
     def _pay(self, usage: Usage) -> None:
         try:
-            self.purse.pay(self.job, usage, self.model.spec.name if self.judges else None)
+            self.ledger.pay(self.job, usage, self.model.spec.name if self.judges else None)
         except UsageError as error:  # A full disk is no harness's crash.
             raise CutOff(error) from None

@@ -1,0 +1,40 @@
+"""Attempting jobs in this process: the run's own, or one of its workers."""
+
+import asyncio
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from deskwork.models.client import Model
+from deskwork.runs.attempt import attempt
+from deskwork.runs.matrix import Matrix
+from deskwork.runs.results import Job, Result
+from deskwork.runs.saved import episode_files
+from deskwork.runs.spending import Ledger, PaidModel
+
+
+@dataclass(frozen=True)
+class Done:
+    result: Result
+    files: Mapping[str, bytes]
+    """Those of its episode folder."""
+
+
+@dataclass(frozen=True)
+class Station:
+    matrix: Matrix
+    models: Mapping[str, Model]
+    ledger: Ledger
+    out: Path
+
+    async def attempt(self, job: Job) -> Done:
+        model = PaidModel(self.models[job.model], job, self.ledger) if job.model else None
+        made = await attempt(job, self.matrix, model, hidden=(self.out,))
+        parts = made.ending, made.outcome, made.trajectory, made.pictures
+        return Done(made.result, await asyncio.to_thread(episode_files, *parts))
+
+
+def provide_threads(episodes: int) -> None:
+    # An episode can hold one thread in its sandbox while another stops it.
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(2 * episodes + 4))
