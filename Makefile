@@ -12,6 +12,8 @@ codex_package := @openai/codex@0.177.3
 opencode_package := opencode-ai@1.19.5
 NPM := PATH="$(CURDIR)/.harnesses/node/bin:$$PATH" npm --no-audit --no-fund --no-update-notifier
 
+ALONE := bwrap --dev-bind / / --unshare-net
+
 .PHONY: demo test lint audit audit-quick harnesses bench pins lock
 
 demo: $(VENV)/.product
@@ -38,8 +40,10 @@ audit-quick: $(VENV)/.product
 harnesses: $(VENV)/.tools $(HARNESSES:%=.harnesses/%/.installed)
 	HARNESSES="$(HARNESSES)" $(BIN)/pytest --quiet tests/harnesses/outside/real_harnesses.py
 
-bench: $(VENV)/.tools
-	for name in engine errands documents server report; do $(BIN)/python -m benchmarks.$$name || exit; done
+# The peers run with no network but loopback, so this needs Linux and bubblewrap.
+bench: $(VENV)/.tools .peers/inspect/.installed .peers/appworld/.installed
+	$(ALONE) $(BIN)/python -m benchmarks.beside
+	for name in scale engine errands documents server report; do $(BIN)/python -m benchmarks.$$name || exit; done
 
 # After a deliberate change to a task, a tool or the world.
 pins: $(VENV)/.tools
@@ -58,6 +62,17 @@ $(VENV)/.product: pyproject.toml constraints.txt
 
 $(VENV)/.tools: $(VENV)/.product
 	$(INSTALL) --editable '.[dev]'
+	touch $@
+
+.peers/inspect/.installed:
+	$(PYTHON) -m venv --clear $(@D)
+	$(@D)/bin/python -m pip install --quiet inspect-ai==0.3.298 openai
+	touch $@
+
+.peers/appworld/.installed:
+	$(PYTHON) -m venv --clear $(@D)
+	$(@D)/bin/python -m pip install --quiet appworld==0.1.3 'click<8.2'
+	cd $(@D) && APPWORLD_CACHE=cache $(ALONE) bin/appworld install
 	touch $@
 
 .harnesses/hermes/.installed .harnesses/qwenpaw/.installed: .harnesses/%/.installed:

@@ -1,6 +1,7 @@
 """What a request costs: at the user's prices, or at those bundled with genai-prices."""
 
 from contextlib import suppress
+from decimal import Decimal
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,8 @@ if TYPE_CHECKING:
     from genai_prices.types import ModelInfo, Provider
 
 Listing = tuple["Provider", "ModelInfo"]
+
+_FLAT_PRICES: dict[tuple[str, str], Prices | None] = {}
 
 
 def stated_cost(prices: Prices, usage: Usage) -> float:
@@ -39,6 +42,34 @@ def find_listing(model: str, endpoint: str, price_list: str) -> Listing | None:
 
 
 def listed_cost(listing: Listing, usage: Usage) -> float:
+    """The library takes a fifth of a step's CPU, so a flat price is asked of it only once."""
+    provider, model = listing
+    key = provider.id, model.id
+    if key not in _FLAT_PRICES:
+        _FLAT_PRICES[key] = _flat_prices(listing)
+    flat = _FLAT_PRICES[key]
+    return stated_cost(flat, usage) if flat else _calculated(listing, usage)
+
+
+def _flat_prices(listing: Listing) -> Prices | None:
+    """None when the price also depends on the hour, the prompt's size or anything else."""
+    listed = listing[1].prices
+    stated = {} if isinstance(listed, list) else {k: v for k, v in vars(listed).items() if v is not None}
+    stated = {key: value for key, value in stated.items() if not key.startswith("_")}
+    if not stated or not all(isinstance(value, Decimal) for value in stated.values()):
+        return None
+    if any("reasoning" in key or key.startswith("requests") for key in stated):
+        return None
+    million = 1_000_000
+    return Prices(
+        input=_calculated(listing, Usage(million)),
+        output=_calculated(listing, Usage(0, million)),
+        cache_read=_calculated(listing, Usage(million, tokens_cached=million)),
+        cache_write=_calculated(listing, Usage(million, tokens_cache_written=million)),
+    )
+
+
+def _calculated(listing: Listing, usage: Usage) -> float:
     import genai_prices
 
     provider, model = listing

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import Protocol
 
 from deskwork.config.errors import UsageError
@@ -13,6 +13,8 @@ from deskwork.models.messages import Message, Original, Reply, ToolSchema, Usage
 from deskwork.runs.attempt import CutOff
 from deskwork.runs.folder import SPENDING, RunFolder
 from deskwork.runs.results import Job
+
+_COUNTED = [each.name for each in fields(Usage)]
 
 
 class Ledger(Protocol):
@@ -77,7 +79,8 @@ class Purse:
         if usage.tokens_in or usage.tokens_out:
             self.spent += usage.cost_usd or 0
             subject = what._asdict() if isinstance(what, Job) else {"model": what, "probe": True}
-            self.folder.append(SPENDING, subject | ({"judge": judge} if judge else {}) | asdict(usage))
+            counted = {name: getattr(usage, name) for name in _COUNTED}
+            self.folder.append(SPENDING, subject | ({"judge": judge} if judge else {}) | counted)
 
 
 @dataclass(frozen=True)

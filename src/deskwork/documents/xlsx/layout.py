@@ -1,12 +1,15 @@
 """How a sheet is laid out on screen and on paper."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from deskwork.documents.addresses import LAST_COLUMN, Area, address, column_letters
 from deskwork.documents.model import Props, present
 from deskwork.documents.package.nodes import Node, attribute, child, children, flag, local, number
 from deskwork.documents.xlsx.cells import StoredSheet
-from deskwork.documents.xlsx.styles import Styles
+
+if TYPE_CHECKING:  # It loads openpyxl, which every task would then wait for.
+    from deskwork.documents.xlsx.styles import Styles
 
 # A column's width is stored in digits of the default font, which are 7 pixels wide.
 POINTS_PER_DIGIT = 5.25
@@ -33,7 +36,7 @@ def column_widths(sheet: StoredSheet) -> dict[int, float]:
     return {column: width * POINTS_PER_DIGIT for column, width in stated if width is not None}
 
 
-def sheet_props(sheet: StoredSheet, styles: Styles) -> Props:
+def sheet_props(sheet: StoredSheet, styles: "Styles") -> Props:
     root = sheet.root
     view = child(root, "sheetViews/sheetView")
     used = max((column for _, column in (*sheet.cells.constants, *sheet.cells.formulas)), default=0)

@@ -27,7 +27,7 @@ def joined(address: str) -> Iterator[int]:
         except (OSError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
             raise UsageError(f"The Ray cluster at {address} cannot be joined: {error}") from None
     try:
-        yield int(ray.cluster_resources().get("CPU", 1))  # type: ignore[no-untyped-call]
+        yield int(ray.cluster_resources().get("CPU", 1))
     finally:
         if is_ours:
             ray.shutdown()

@@ -1,0 +1,116 @@
+"""Deskwork beside Inspect AI, AppWorld and a bare loop. `make bench` installs them and runs this."""
+
+import json
+import multiprocessing
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import chdir, contextmanager
+from pathlib import Path
+
+import deskwork
+from benchmarks.engine import TASK, list_call, median_ms, open_episode
+from tests.model_server import ModelServer, Say
+
+ROOT = Path(__file__).parents[1]
+CROWDED = "workflows/book-meeting/0/en"
+CALL = "mail_search", {"page_size": 5}
+STEPS, EPISODES, CONCURRENCY, ROUNDS = 20, 40, 8, 3
+
+
+def serve(pipe):
+    def script(seen):
+        server.requests.clear()
+        return Say(calls=[CALL]) if seen.assistant_turns < STEPS - 1 else Say("Done.")
+
+    with ModelServer(script, key=None) as server:
+        pipe.send(server.url)
+        pipe.recv()
+
+
+@contextmanager
+def model_server():
+    """In another process, so that its CPU is nobody's."""
+    ours, theirs = multiprocessing.Pipe()
+    server = multiprocessing.get_context("spawn").Process(target=serve, args=[theirs])
+    server.start()
+    try:
+        yield ours.recv()
+    finally:
+        ours.send("stop")
+        server.join()
+
+
+def describe_work(url):
+    Path("deskwork.toml").write_text(f'[models.m]\nmodel = "openai/gpt-4o"\nbase_url = "{url}"\n')
+    with deskwork.Episode(CROWDED) as episode:
+        functions = [
+            {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
+            for tool in episode.tools
+        ]
+        work = {
+            "system": episode.system_prompt,
+            "request": episode.instruction,
+            "tools": [{"type": "function", "function": function} for function in functions],
+            "result": json.dumps(episode.call(CALL[0], **CALL[1]), separators=(",", ":")),
+        }
+    sizes = {"url": url, "steps": STEPS, "episodes": EPISODES, "concurrency": CONCURRENCY}
+    Path("work.json").write_text(json.dumps(work | sizes))
+    return len(functions)
+
+
+def own_step(episodes=EPISODES):
+    """A whole run: streaming, pricing, the real tool, grading and saving."""
+    options = {"repeats": episodes, "concurrency": CONCURRENCY, "workers": 1, "probe": False}
+    started = time.process_time()
+    results = deskwork.run(CROWDED, models="m", out=tempfile.mkdtemp(dir="."), **options)
+    spent = time.process_time() - started
+    assert [result.steps for result in results] == [STEPS] * episodes
+    return spent / (STEPS * episodes) * 1000
+
+
+def peer(name, script, *arguments):
+    python = ROOT / ".peers" / name / "bin" / "python" if name else sys.executable
+    private = {"MOCK_API_KEY": "none", "APPWORLD_CACHE": str(Path.cwd()), "XDG_DATA_HOME": str(Path.cwd())}
+    command = [python, ROOT / "benchmarks" / "peers" / script, *arguments]
+    printed = subprocess.run(command, env=os.environ | private, check=True, stdout=subprocess.PIPE).stdout
+    return json.loads(printed.splitlines()[-1]) if printed else None
+
+
+def first_episode():
+    code = f"import deskwork; deskwork.Episode({TASK!r}).close()"
+    return median_ms(lambda: subprocess.run([sys.executable, "-c", code], check=True), 3)
+
+
+def one_round():
+    """Each pair is measured back to back, since a shared host's speed drifts."""
+    step, appworld = own_step(), "appworld_side.py"
+    yield "CPU for a step, against a bare loop", step, peer(None, "bare_loop.py"), "at most 3.5"
+    yield "CPU for a step, against Inspect AI", step, peer("inspect", "inspect_side.py"), "at most 1/50"
+    theirs = peer("appworld", appworld, "measure")
+    yield "open an errand, against AppWorld", open_episode(), theirs["open"], "at most 1/10"
+    listing = list_call()
+    yield "list 20 records, against AppWorld's median", listing, theirs["list"], "at most 1/100"
+    yield "list 20 records, against AppWorld's slowest", listing, theirs["slowest list"], "at most 1/100"
+    cold = median_ms(lambda: peer("appworld", appworld, "first"), 1)
+    yield "import and first episode, against AppWorld", first_episode(), cold, "at most 1/5"
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder, chdir(folder), model_server() as url:
+        print(f"A step shows {describe_work(url)} tools. Medians of {ROUNDS} rounds, in ms:")
+        peer("appworld", "appworld_side.py", "prepare")
+        own_step(1)
+        for rounds in zip(*(list(one_round()) for _ in range(ROUNDS)), strict=True):
+            what, _, _, target = rounds[0]
+            ours, theirs = (statistics.median(row[side] for row in rounds) for side in (1, 2))
+            ratios = sorted(row[1] / row[2] for row in rounds)
+            shown = ", ".join(f"{ratio:.1f}" if ratio > 1 else f"1/{1 / ratio:.1f}" for ratio in ratios)
+            print(f"{what:44} {ours:8.2f} {theirs:8.2f}  {shown}  (target {target})")
+
+
+if __name__ == "__main__":
+    main()
