@@ -38,7 +38,7 @@ class Crew:
         """A job whose worker dies starts again on another. Raises `Lost` if that keeps happening."""
         for _ in range(MAX_DEATHS):
             worker = await self._least_busy()
-            worker.going[job] = waiting = asyncio.get_running_loop().create_future()
+            worker.going[job] = waiting = asyncio.Future[Finished | None]()
             worker.line.send(job)
             if finished := await waiting:
                 if finished.done is None:

@@ -124,6 +124,6 @@ class _DistantLedger:
 
     async def _ask(self, model: str, refusal: str | None = None) -> bool:
         number = next(self._numbers)
-        self._waiting[number] = answer = asyncio.get_running_loop().create_future()
+        self._waiting[number] = answer = asyncio.Future[bool]()
         self._send(Question(number, model, refusal))
         return await answer
