@@ -55,6 +55,7 @@ from deskwork.tasks.checklists import shopping_for
 from deskwork.tasks.choosing import cheapest
 from deskwork.tasks.cooking import measures
 from deskwork.tasks.correspondence import anything_sent, mailed, texted, told
+from deskwork.tasks.debtors import quiet_accounts
 from deskwork.tasks.deck_scripts import edit_deck, print_deck
 from deskwork.tasks.decks import StockDeck, StockSlide
 from deskwork.tasks.desk import Agent, Desk, Harness
@@ -63,6 +64,7 @@ from deskwork.tasks.manuscripts import Manuscript
 from deskwork.tasks.meetings import meets
 from deskwork.tasks.outlines import outline
 from deskwork.tasks.presenting import Presenter, new_rows, slide_titled
+from deskwork.tasks.printouts import Printout
 from deskwork.tasks.receipts import Receipt
 from deskwork.tasks.scenario import Scenario, Turns
 from deskwork.tasks.shopping import (
@@ -106,7 +108,8 @@ from deskwork.world import (
 __all__ = [
     "Agent", "Amount", "App", "AuthoringError", "Check", "Context", "Day", "Deliverable", "Desk", "Draws",
     "Email", "Finding", "Future", "Harness", "Id", "Line", "Listing", "Manuscript", "Message", "Moment",
-    "Money", "Offer", "Page", "PageNumber", "PageSize", "Person", "Picture", "Presenter", "Receipt", "Result",
+    "Money", "Offer", "Page", "PageNumber", "PageSize", "Person", "Picture", "Presenter", "Printout",
+    "Receipt", "Result",
     "Row", "Rubric", "Rule", "Scenario", "Solver", "Stage", "StockDeck", "StockSlide", "Subscriptions",
     "Supplies", "Table", "Template", "Text", "ToolCall", "ToolError", "Turns", "add_train", "added",
     "after_turn", "all_of", "answer", "answering", "any_added", "any_of", "any_order_of", "anything_sent",
@@ -115,7 +118,8 @@ __all__ = [
     "hr", "in_order", "including", "is_skill", "lms", "mail", "mailed", "market", "may", "measures", "meets",
     "memory", "mentioning", "minor", "money", "music", "must", "never", "new_rows", "new_version", "notes",
     "one_of", "opens", "ordered", "outline", "pairing", "papers", "pay", "people", "phone", "plant_paper",
-    "plant_skill", "pointing_at", "print_deck", "profile", "rail", "recipes", "removed", "rings", "rounded",
+    "plant_skill", "pointing_at", "print_deck", "profile", "quiet_accounts", "rail", "recipes",
+    "removed", "rings", "rounded",
     "satisfying", "save_address", "scheduler", "sheets", "shipped", "shop", "shopping_for", "skill_path",
     "slide_titled", "sold_singly", "split", "stating", "store", "texted", "todo", "told", "totalling", "trap",
     "unbought", "uploaded", "video", "web", "wiki", "worded",
