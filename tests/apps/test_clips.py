@@ -111,6 +111,7 @@ def test_a_clip_may_be_started_by_an_animation(deck, trigger, autoplay):
 
 
 def test_the_show_is_set_up(deck):
+    holds(DECK.has(loop=False, ignores_timings=False), deck.data)
     timed = {"slides": "2", "effect": "push", "advance_after": 7.5, "on_click": False}
     deck.call("set_show", transitions=[{"slides": "all", "effect": "fade"}, timed], loop=True)
     holds(DECK.slides("One").has_transition(effect="fade", on_click=True, advance_after=None), deck.data)

@@ -17,7 +17,7 @@ def read_deck(data: bytes) -> Document:
     page = present({"width": points(size, "cx"), "height": points(size, "cy")})
     show = child(deck.related_root("presProps"), "showPr")
     loops = flag(show, "loop") or child(show, "kiosk") is not None
-    ignores_timings = not flag(show, "useTimings", default=True)
+    ignores_timings = show is not None and not flag(show, "useTimings", default=True)
     root = deck.package.document(page | present({"loop": loops, "ignores_timings": ignores_timings}))
     entries = list(children(child(deck.root, "sldIdLst")))
     parts = [part for entry in entries if (part := deck.follow(entry))]
