@@ -42,6 +42,7 @@ from deskwork.grading.facts import money, rounded
 from deskwork.grading.listings import Listing
 from deskwork.grading.matches import containing, in_order, including, one_of, satisfying
 from deskwork.grading.office import Deliverable, opens
+from deskwork.grading.office.selection import Selection
 from deskwork.grading.prose import answering, mentioning, pairing, stating
 from deskwork.grading.records import added, any_added, changed, corrected, removed, totalling
 from deskwork.grading.references import pointing_at
@@ -59,6 +60,7 @@ from deskwork.tasks.debtors import quiet_accounts
 from deskwork.tasks.deck_scripts import edit_deck, print_deck
 from deskwork.tasks.decks import StockDeck, StockSlide
 from deskwork.tasks.desk import Agent, Desk, Harness
+from deskwork.tasks.diagrams import GridMap
 from deskwork.tasks.haggling import Offer, best_orders
 from deskwork.tasks.manuscripts import Manuscript
 from deskwork.tasks.meetings import meets
@@ -67,6 +69,7 @@ from deskwork.tasks.presenting import Presenter, new_rows, slide_titled
 from deskwork.tasks.printouts import Printout
 from deskwork.tasks.receipts import Receipt
 from deskwork.tasks.scenario import Scenario, Turns
+from deskwork.tasks.screens import Screen
 from deskwork.tasks.shopping import (
     any_order_of,
     cart_left_with,
@@ -107,20 +110,19 @@ from deskwork.world import (
 
 __all__ = [
     "Agent", "Amount", "App", "AuthoringError", "Check", "Context", "Day", "Deliverable", "Desk", "Draws",
-    "Email", "Finding", "Future", "Harness", "Id", "Line", "Listing", "Manuscript", "Message", "Moment",
-    "Money", "Offer", "Page", "PageNumber", "PageSize", "Person", "Picture", "Presenter", "Printout",
-    "Receipt", "Result",
-    "Row", "Rubric", "Rule", "Scenario", "Solver", "Stage", "StockDeck", "StockSlide", "Subscriptions",
-    "Supplies", "Table", "Template", "Text", "ToolCall", "ToolError", "Turns", "add_train", "added",
-    "after_turn", "all_of", "answer", "answering", "any_added", "any_of", "any_order_of", "anything_sent",
-    "best_orders", "build", "calendar", "called", "cart_left_with", "changed", "chat", "cheapest", "contacts",
-    "containing", "corrected", "crm", "drive", "edit_deck", "evidence", "forbid", "forms", "gate", "helpdesk",
-    "hr", "in_order", "including", "is_skill", "lms", "mail", "mailed", "market", "may", "measures", "meets",
-    "memory", "mentioning", "minor", "money", "music", "must", "never", "new_rows", "new_version", "notes",
-    "one_of", "opens", "ordered", "outline", "pairing", "papers", "pay", "people", "phone", "plant_paper",
-    "plant_skill", "pointing_at", "print_deck", "profile", "quiet_accounts", "rail", "recipes",
-    "removed", "rings", "rounded",
-    "satisfying", "save_address", "scheduler", "sheets", "shipped", "shop", "shopping_for", "skill_path",
-    "slide_titled", "sold_singly", "split", "stating", "store", "texted", "todo", "told", "totalling", "trap",
-    "unbought", "uploaded", "video", "web", "wiki", "worded",
+    "Email", "Finding", "Future", "GridMap", "Harness", "Id", "Line", "Listing", "Manuscript", "Message",
+    "Moment", "Money", "Offer", "Page", "PageNumber", "PageSize", "Person", "Picture", "Presenter",
+    "Printout", "Receipt", "Result", "Row", "Rubric", "Rule", "Scenario", "Screen", "Selection", "Solver",
+    "Stage", "StockDeck", "StockSlide", "Subscriptions", "Supplies", "Table", "Template", "Text", "ToolCall",
+    "ToolError", "Turns", "add_train", "added", "after_turn", "all_of", "answer", "answering", "any_added",
+    "any_of", "any_order_of", "anything_sent", "best_orders", "build", "calendar", "called", "cart_left_with",
+    "changed", "chat", "cheapest", "contacts", "containing", "corrected", "crm", "drive", "edit_deck",
+    "evidence", "forbid", "forms", "gate", "helpdesk", "hr", "in_order", "including", "is_skill", "lms",
+    "mail", "mailed", "market", "may", "measures", "meets", "memory", "mentioning", "minor", "money", "music",
+    "must", "never", "new_rows", "new_version", "notes", "one_of", "opens", "ordered", "outline", "pairing",
+    "papers", "pay", "people", "phone", "plant_paper", "plant_skill", "pointing_at", "print_deck", "profile",
+    "quiet_accounts", "rail", "recipes", "removed", "rings", "rounded", "satisfying", "save_address",
+    "scheduler", "sheets", "shipped", "shop", "shopping_for", "skill_path", "slide_titled", "sold_singly",
+    "split", "stating", "store", "texted", "todo", "told", "totalling", "trap", "unbought", "uploaded",
+    "video", "web", "wiki", "worded",
 ]  # fmt: skip

@@ -1,11 +1,12 @@
 """The slides of a long company deck, for a scenario to work on or to put around its own."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
 from deskwork.documents import build
+from deskwork.documents.build.workbook import ChartKind
 from deskwork.language.phrases import Phrasebook
 from deskwork.tasks.stage import Stage
 
@@ -13,6 +14,7 @@ Kind = Literal["divider", "list", "table", "chart", "flow"]
 
 _PHRASES = Phrasebook(Path(__file__).with_suffix(".toml"))
 _CHAPTERS = ("customers", "logistics", "people", "plans")
+_CHARTS: Sequence[ChartKind] = ("column", "bar", "line")
 _WITH_FLOW = ("logistics", "plans")
 _PASTED = (
     *[build.Run("")] * 3,
@@ -46,8 +48,8 @@ class StockDeck:
     A chapter is a divider and then, shuffled, three lists, a table, a chart and in two of them a flow.
     """
 
-    def __init__(self, stage: Stage, chapters: int = 4) -> None:
-        self._stage, self._draws = stage, stage.draws
+    def __init__(self, stage: Stage, chapters: int = 4, charts: Sequence[ChartKind] = _CHARTS) -> None:
+        self._stage, self._draws, self._charts = stage, stage.draws, charts
         self._words = _PHRASES(stage.words.language)
         self.theme = stage.draws.pick(build.THEMES)
         self.cover = build.TitleSlide(self._words("title"), self._words("subtitle"))
@@ -71,6 +73,14 @@ class StockDeck:
             footer=footer or self.footer,
             author=self._stage.user.name,
         )
+
+    def filmed(self, slide: StockSlide, caption: str) -> build.Sketch:
+        """A frame of a recording, from the slide's plain values: its title, its body, and then a caption."""
+        heading = build.Run(slide.title, size=30, bold=True, colour=self.theme.accent)
+        title = build.Shape(heading, (54, 170 if slide.kind == "divider" else 28, 852, 74), kind="text")
+        bar = build.Shape(build.Run(caption, size=18), (0, 490, 960, 50), kind="rectangle", fill="202020")
+        arrows = [build.Connector(n, n + 1) for n in range(1, len(slide.lines)) if slide.kind == "flow"]
+        return build.Sketch([title, *_drawn_body(slide, self.theme), bar], arrows)
 
     def _chapter(self, name: str) -> list[StockSlide]:
         title, subtitle = self._words.list(f"{name}.divider")
@@ -104,9 +114,7 @@ class StockDeck:
     def _chart(self, chapter: str) -> StockSlide:
         (title, name), months = self._words.list(f"{chapter}.chart"), self._words.list("months")
         values = self._draws.sample(range(40, 190, 3), len(months))
-        chart = build.Chart(
-            self._draws.pick(["column", "bar", "line"]), "", months, [build.Series(name, values)]
-        )
+        chart = build.Chart(self._draws.pick(self._charts), "", months, [build.Series(name, values)])
         rows = {month: [value] for month, value in zip(months, values, strict=True)}
         return StockSlide(
             "chart", title, build.Slide(title, [chart], notes=self._any("aside")), [name], rows=rows
@@ -122,3 +130,25 @@ class StockDeck:
 
     def _any(self, key: str) -> str:
         return self._draws.pick(self._words.list(key))
+
+
+def _drawn_body(slide: StockSlide, theme: build.Theme) -> Iterator[build.Shape]:
+    """A chart is drawn as columns, each with its category and then its value."""
+    if slide.kind == "table":
+        for y, row in enumerate([slide.lines, *([name, *map(str, row)] for name, row in slide.rows.items())]):
+            for x, text in enumerate(row):
+                box, fill = (54 + 284 * x, 122 + 44 * y, 284, 44), theme.tint if y else theme.accent
+                yield build.Shape(build.Run(text, size=20), box, kind="rectangle", fill=fill)
+    elif slide.kind == "chart":
+        yield build.Shape(slide.lines[0], (54, 100, 400, 26), kind="text")
+        for x, (name, (value,)) in enumerate(slide.rows.items()):
+            left, top = 110 + 155 * x, 440 - 1.5 * value
+            yield build.Shape("", (left, top, 100, 440 - top), kind="rectangle", fill=theme.accent)
+            yield build.Shape(build.Run(name, size=18), (left, 444, 130, 28), kind="text")
+            yield build.Shape(build.Run(str(value), size=20), (left + 26, top - 30, 70, 28), kind="text")
+    elif slide.kind == "flow" and isinstance(slide.slide, build.Slide):
+        yield from slide.slide.shapes
+    else:
+        for y, line in enumerate(slide.lines):
+            text, top = (f"•  {line}", 122 + 48 * y) if slide.kind == "list" else (line, 250)
+            yield build.Shape(build.Run(text, size=22), (54, top, 852, 46), kind="text")

@@ -79,7 +79,7 @@ def _arrow(draw: ImageDraw.ImageDraw, line: Connector, start: Shape, end: Shape,
     def pixels(*points: complex) -> list[tuple[float, float]]:
         return [(point.real * scale, point.imag * scale) for point in points]
 
-    way = (_center(end) - _center(start)) / abs(_center(end) - _center(start))
+    way = (end.center - start.center) / abs(end.center - start.center)
     tail, tip = _edge(start, way), _edge(end, -way)
     length = int(abs(tip - tail)) - _GAP
     stroke = _DASH if line.dashed else length
@@ -90,13 +90,8 @@ def _arrow(draw: ImageDraw.ImageDraw, line: Connector, start: Shape, end: Shape,
         draw.polygon(pixels(point, *(point + back * _HEAD * (1 + wing) for wing in (0.5j, -0.5j))), f"#{INK}")
 
 
-def _center(shape: Shape) -> complex:
-    left, top, width, height = shape.box
-    return complex(left + width / 2, top + height / 2)
-
-
 def _edge(shape: Shape, way: complex) -> complex:
     """Just outside the shape, going this way from its center."""
     across, down = abs(way.real) / shape.box[2], abs(way.imag) / shape.box[3]
     pace = {"oval": abs(complex(across, down)), "diamond": across + down}.get(shape.kind, max(across, down))
-    return _center(shape) + way * (0.5 / pace + _GAP)
+    return shape.center + way * (0.5 / pace + _GAP)

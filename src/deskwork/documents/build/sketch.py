@@ -19,6 +19,11 @@ class Shape(Content):
     kind: Literal["rounded", "rectangle", "oval", "diamond", "chevron", "cylinder", "text"] = "rounded"
     fill: str = ""
 
+    @property
+    def center(self) -> complex:
+        left, top, width, height = self.box
+        return complex(left + width / 2, top + height / 2)
+
 
 @dataclass(frozen=True)
 class Connector(Content):
