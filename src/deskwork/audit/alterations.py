@@ -11,6 +11,7 @@ from typing import Any
 from deskwork.audit.attempts import Attempt
 from deskwork.audit.deliveries import Delivery, deliveries
 from deskwork.audit.figures import figures_in, wrong_numbers
+from deskwork.audit.mutations import mutations
 from deskwork.audit.omissions import with_answer
 from deskwork.audit.subject import Subject
 from deskwork.audit.written import Written, written_values
@@ -31,6 +32,7 @@ _ADDRESS = re.compile(r"[\w.]+@[\w.-]+\w", re.ASCII)
 def alterations(subject: Subject) -> Iterator[Attempt]:
     for written in written_values(subject):
         yield from _in_row(written)
+    yield from mutations(subject)
     for delivery in deliveries(subject):
         for element in delivery.written:
             yield from _in_element(delivery, element)

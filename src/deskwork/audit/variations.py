@@ -10,6 +10,7 @@ from itertools import cycle
 from deskwork.audit.attempts import Attempt
 from deskwork.audit.deliveries import Delivery, deliveries
 from deskwork.audit.figures import figures_in
+from deskwork.audit.mutations import reformattings
 from deskwork.audit.omissions import with_answer
 from deskwork.audit.subject import Subject
 from deskwork.audit.written import written_values
@@ -34,6 +35,7 @@ def whole_variations(subject: Subject) -> Iterator[Attempt]:
         "with scratch files", lambda: replace(reference, files={**scratch, **reference.files}), "pass"
     )
     yield Attempt("with a polite answer", lambda: replace(reference, answers=polite), "pass")
+    yield from reformattings(subject)
     for path, data in reference.files.items():
         if kind_of(path) in ("xlsx", "docx", "pptx", "csv"):
             yield Attempt(f"{path} saved again", partial(_saved_again, subject, path, data), "pass")

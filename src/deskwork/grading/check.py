@@ -52,6 +52,16 @@ def any_of(*checks: Check) -> Check:
     return _combined(checks, "; or ", any)
 
 
+def but_not(holding: Check, failing: Check) -> Check:
+    """The first holds and the second does not. For a trap that is work half done."""
+
+    def test(work: Work) -> Finding:
+        second = failing(work)
+        return Finding(holding(work).ok and not second.ok, second.found)
+
+    return Check(f"{holding.expected}; but not {failing.expected}", test)
+
+
 def _combined(checks: tuple[Check, ...], joint: str, rule: Callable[[list[bool]], bool]) -> Check:
     if not checks:
         raise AuthoringError("An empty list of checks would prove nothing.")

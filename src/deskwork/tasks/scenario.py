@@ -59,6 +59,8 @@ class Card(BaseModel):
     """Tools that the reference expects to refuse it, such as a payment by an expired card."""
     criteria: list[Criterion] = []
     """What a judge marks, beside the rubric."""
+    programs: dict[str, str] = {}
+    """Code to plant, or for the solution to write. `Programs` reads it."""
     words: dict[str, Any]
 
 

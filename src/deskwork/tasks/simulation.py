@@ -13,6 +13,7 @@ from deskwork.tasks.faults import Fault, drawn_fault
 from deskwork.tasks.folders import files_in, fill, remove_tree
 from deskwork.tasks.plan import Plan
 from deskwork.tasks.protocols import Confinement, UserMessage
+from deskwork.tasks.trials import EVIDENCE, run_cases
 from deskwork.tasks.workplace import Machine, Workplace, crash_as_refusal
 from deskwork.world import Result, Tool
 from deskwork.world.unattended import Unattended
@@ -89,13 +90,18 @@ class Simulation(Workplace[Tool]):
             answers = (
                 self._answers[: len(self._plan.script.messages) - 1] if answer is not None else self._answers
             )
+            files = self._kept_files()
+            tested = {EVIDENCE: self.run_hidden_tests(files)} if self._plan.script.cases else {}
             return Outcome(
                 changes=tuple(self._world.db.journal),
-                files=self._kept_files(),
+                files=files,
                 calls=tuple(self._calls),
                 answers=(*answers, *([] if answer is None else [valid_text(answer)])),
-                evidence={name: self._examine(name) for name in self._plan.script.examinations},
+                evidence={name: self._examine(name) for name in self._plan.script.examinations} | tested,
             )
+
+    def run_hidden_tests(self, files: Mapping[str, bytes]) -> object:
+        return run_cases(self._plan.script.cases, files, self.confinement, self._plan.state.now)
 
     def adopt(self, outcome: Outcome) -> None:
         """Take on the rows and files of an outcome, so that its evidence can be gathered again."""

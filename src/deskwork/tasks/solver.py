@@ -147,6 +147,13 @@ class Solver:
             raise AuthoringError(f"{function.__name__} failed in the sandbox:\n{output}")
         return output.rstrip().removesuffix(_FINISHED)
 
+    def write_code(self, path: str, code: str, slips: Mapping[str, tuple[str, str]]) -> None:
+        """`slips` gives, for a trap, a passage of the code and what a careless person writes instead."""
+        right, wrong = slips.get(self._trap or "", ("", ""))
+        if right not in code:
+            raise AuthoringError(f"{path} has no passage {right!r}.")
+        self.call("files_write", path=path, content=code.replace(right, wrong))
+
     def read(self, key: str, text: str, index: int | None = None) -> "Blanks | None":
         """What stands in the blanks of a phrase, if the text has that phrase or any of that list of them."""
         for wording in self.words.wordings(key) if index is None else [index]:

@@ -14,6 +14,7 @@ from deskwork.tasks.cast import Cast
 from deskwork.tasks.channels import CHANNELS
 from deskwork.tasks.faults import Kind
 from deskwork.tasks.protocols import UserMessage
+from deskwork.tasks.trials import Case
 from deskwork.world import Change, Context, Draws, Row
 from deskwork.world.world import Cue
 
@@ -41,6 +42,10 @@ class Script:
     """What can be read on each, by its name."""
     cues: list[Cue] = field(default_factory=list)
     examinations: dict[str, Callable[[Context], object]] = field(default_factory=dict)
+    cases: list[Case] = field(default_factory=list)
+    """Of the hidden tests."""
+    code: list[str] = field(default_factory=list)
+    """The files that they test."""
     time_outs: dict[tuple[str, int], Kind] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     """Files, attachments and cues in words, for the digest."""
