@@ -139,3 +139,11 @@ def test_a_table_of_words_notices_a_row_too_many():
     table = Listing("t.csv", "Order", {"A-1": {"State": "late"}})
     for text, ok in [("Order,State\nA-1,LATE", True), ("Order,State\nA-1,late\nA-2,fine", False)]:
         assert table.has_its_rows()(Work(Outcome(files={"t.csv": text.encode()}), setting())).ok == ok
+
+
+def test_a_row_that_rightly_has_only_a_word_is_one_of_the_rows():
+    rows = {"A-1": {"Minutes": None, "Verdict": "hold"}, "A-2": {"Minutes": 20, "Verdict": "release"}}
+    data = b"Lot,Minutes,Verdict\nA-1,,hold\nA-2,20,release"
+    assert (
+        Listing("t.csv", "Lot", rows).has_its_rows()(Work(Outcome(files={"t.csv": data}), setting("en"))).ok
+    )

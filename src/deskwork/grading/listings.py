@@ -142,12 +142,14 @@ class Listing:
     def _has_values(self, line: Line, setting: Setting) -> bool:
         samples = {column: fact for column, fact in self._samples.items() if fact}
         alike = (f.fills(line[c], setting) or f.resembles(line[c], setting) for c, f in samples.items())
-        if any(alike):
+        key = self._key_of(line, setting)
+        own = self._rows[key].items() if key is not None else ()
+        if any(alike) or any(fact and fact.fills(line[column], setting) for column, fact in own):
             return True
         # Where a table holds only words, a row with other words is still one of its rows.
         wordy = all(isinstance(fact, Term) for fact in samples.values())
         is_keyed = wordy and next(iter(self._rows)).resembles(line[self._key], setting)
-        return (is_keyed or self._key_of(line, setting) is not None) and (line.is_full or not samples)
+        return (is_keyed or key is not None) and (line.is_full or not samples)
 
     def _key_of(self, line: Line, setting: Setting) -> Fact | None:
         return next((key for key in self._rows if key.fills(line[self._key], setting)), None)
