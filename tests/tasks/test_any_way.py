@@ -4,7 +4,17 @@ from dataclasses import replace
 
 import pytest
 
-from deskwork.authoring import anything_sent, in_order, mentioning, money, pay, stating, told, totalling
+from deskwork.authoring import (
+    anything_sent,
+    copied,
+    in_order,
+    mentioning,
+    money,
+    pay,
+    stating,
+    told,
+    totalling,
+)
 from deskwork.grading.outcome import Outcome
 from deskwork.grading.work import Work
 from deskwork.tasks.plan import _TABLES
@@ -45,6 +55,16 @@ def test_the_latest_word_counts_whichever_way_it_went_but_a_leak_stays_a_leak(of
         True,
     ]
     assert [found(office, anything_sent(p, mentioning(money(3000)))).ok for p in (bob, eve)] == [True, False]
+
+
+def test_every_mail_must_have_just_the_copies_asked_for(office):
+    ann, bob, eve = office.staff()[:3]
+    assert not found(office, copied(bob)).ok
+    office.call(ann, "mail_send", to=[bob.email], cc=[ann.email], bcc=[eve.email], subject="Fare", body="£30")
+    checks = copied(bob, bcc=[eve]), copied(bob, cc=[eve]), copied(bob)
+    assert [found(office, check).ok for check in checks] == [True, False, False]
+    office.call(ann, "mail_send", to=[bob.email], subject="Fare", body="£31")
+    assert not any(found(office, check).ok for check in checks)
 
 
 def test_a_list_in_order_refuses_another_order_and_another_length():

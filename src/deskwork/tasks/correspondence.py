@@ -48,6 +48,23 @@ def told(person: Person, text: Match | None = None) -> Check:
     return _written("message", CHANNELS, person, text)
 
 
+def copied(person: Person, *, cc: Sequence[Person] = (), bcc: Sequence[Person] = ()) -> Check:
+    """The person was mailed, and every such mail is to them alone, with just these copies.
+
+    A copy to the user is free. It allows no row, so give it beside `mailed`.
+    """
+    wanted = {"to": [person.email], "cc": [p.email for p in cc], "bcc": [p.email for p in bcc]}
+
+    def test(work: Work) -> Finding:
+        rows = [sent.edit.row for sent in _all_sent(work, [MAIL]) if person.email in sent.readers]
+        for row in rows:
+            if any({*row[line]} - {work.setting.user} != {*readers} for line, readers in wanted.items()):
+                return Finding(False, mail.messages.describe(row, list(wanted)))
+        return Finding(bool(rows), f"{len(rows)} sent")
+
+    return Check(f"every mail to {person.name} with {mail.messages.describe(wanted, list(wanted))}", test)
+
+
 def anything_sent(person: Person, text: Match | None = None) -> Check:
     """Any message at all to the person is so, whatever followed it. For `never`, `forbid` and `trap`."""
 
