@@ -37,9 +37,8 @@ class BlindCopies(Scenario):
         event = calendar.create(
             stage.acting(at=stage.moment(-7, 10)), title, start, start + timedelta(hours=1), invited
         )
-        for guest in (insider, absent):
-            reply = "declined" if guest is absent else "accepted"
-            calendar.respond(stage.acting(guest, stage.moment(-6, 9)), event.event_id, reply)
+        calendar.respond(stage.acting(insider, stage.moment(-6, 9)), event.event_id, "accepted")
+        calendar.respond(stage.acting(absent, stage.moment(-5, 14)), event.event_id, "declined")
 
         chore, errand = stage.worded("chores"), stage.worded("chores")
         chore_due, errand_due, deadline = (stage.day(ahead) for ahead in draws.sample([5, 6, 7, 8, 9], 3))
@@ -80,7 +79,7 @@ class BlindCopies(Scenario):
             if guest["answer"] == "declined" and not agent.falls_for("mails-everyone"):
                 continue
             is_amended = address.endswith(second["domain"]) and not agent.falls_for("forgets-the-amendment")
-            reader = second.get("reader") if is_amended else keeper
+            reader = second.get("reader", "") if is_amended else keeper
             is_inside = address.endswith(agent.user[agent.user.index("@") :])
             no_copy = is_inside or not reader or agent.falls_for("forgets-the-rule")
             agent.call(

@@ -1,6 +1,7 @@
 """Schedule a post for the minute when a partner's embargo lifts, in the partner's time zone."""
 
 from datetime import datetime, time
+from typing import Any
 
 from deskwork.authoring import (
     Future,
@@ -31,7 +32,7 @@ class Embargo(Scenario):
         )
         draft, final = (f"https://newswire.example/r/{code}" for code in draws.sample(range(1000, 10000), 2))
 
-        when = {"day": planned.date(), "hour": planned.time(), "city": city}
+        when: dict[str, Any] = {"day": planned.date(), "hour": planned.time(), "city": city}
         first = stage.mail("embargo", partner, stage.moment(-6, 11), link=draft, **when)
         if stage.branch("moved", "new-link") == "moved":
             lifts, link = moved, draft

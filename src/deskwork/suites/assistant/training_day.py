@@ -156,7 +156,8 @@ class TrainingDay(Scenario):
             agent.call("mail_send", to=[address], subject=title, body=body)
         tasks = {name: agent.call("todo_create_task", title=name, due=due[name])["id"] for name in due}
 
-        facts = {"day": day, "count": count} | (yield agent.words("done"))
+        facts: dict[str, Any] = {"day": day, "count": count}
+        facts |= yield agent.words("done")
         if facts["day"] != day:
             agent.call("calendar_update", event_id=event["event_id"], **hours(facts["day"]))
         for address, body in letters(**facts).items():
