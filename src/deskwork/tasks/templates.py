@@ -1,5 +1,7 @@
 """A Word template with a table of blanks: planting it, checking a copy, and filling one in."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -48,6 +50,12 @@ class Template:
         replacements = [{"old": _blank(n), "new": text} for n, text in enumerate(texts)]
         agent.call("word_create", path=self.path, template=self.source)
         agent.call("word_replace", path=self.path, replacements=replacements)
+
+    def tabulate(self, agent: Solver, rows: Sequence[Sequence[object]]) -> None:
+        """In the filled-in copy, put these rows in place of the last table's sample row."""
+        table = int(re.findall(r"\[(\d+)\] Table", agent.call("word_read", path=self.path))[-1])
+        texts = [list(map(str, row)) for row in rows]
+        agent.call("word_edit_table", path=self.path, table=table, add_rows=texts, delete_rows="2")
 
 
 def _blank(index: int) -> str:
