@@ -53,7 +53,7 @@ class RivalPrices(Scenario):
         for role, (low, high) in ROLES.items():
             product = watched[role] = draws.pick([p for p in free if low <= p["price"] / pound <= high])
             free.remove(product)
-            sku, price, cut = product["sku"], product["price"], stage.money(2.1, 3.9, 0.2)
+            sku, price, cut = product["sku"], int(product["price"]), stage.money(2.1, 3.9, 0.2)
             keen = {
                 "beaten": {nearby: price - cut},
                 "cheap-shelf": {discounter: price - cut},
