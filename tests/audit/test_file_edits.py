@@ -75,10 +75,10 @@ def subject_of(scenario):
 
 
 BLIND_SPOTS = [
-    ("house-style", omissions, '"1 Summary" with its size as it was', "gives the headings their"),
-    ("house-style", alterations, "with its line_spacing as", "aligns and spaces"),
+    ("house-style", omissions, ' branch" with its size as it was', "sizes the chapters"),
+    ("house-style", alterations, "with its line_spacing as", "spaces the body text's lines"),
     ("house-style", damage, '"Report to the management team" with its size', "leaves the cover"),
-    ("house-style", damage, 'without visitors." under "3.1 Use of desks" with its size', "leaves the cover"),
+    ("house-style", damage, 'are left out." with its size', "leaves the cover"),
     ("quarterly-deck", alterations, "number 2 of its values", "plots each"),
     ("quarterly-deck", alterations, "number 2 of its categories", "plots each"),
     ("quarterly-deck", alterations, "Open with the headline", "gives the quarter's sales in the notes"),
@@ -98,4 +98,4 @@ def test_an_attempt_gets_past_a_rubric_that_lacks_just_one_check(scenario, row, 
 
 def test_the_words_of_a_paragraph_that_was_only_reformatted_are_overwritten():
     attempts = [attempt.what for attempt in damage(subject_of("house-style"))]
-    assert 'report.docx: paragraph "1 Summary" overwritten' in attempts
+    assert any(what.endswith(' branch" overwritten') for what in attempts)

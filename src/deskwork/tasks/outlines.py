@@ -5,15 +5,34 @@ from typing import NamedTuple
 
 from deskwork.tasks.solver import Solver
 
-_BLOCK = re.compile(r"\[(\d+)\] \((.+?)\) ?(.*?)(?: (<.*>))?(?= \| [A-Z]+\d+: |$)", re.MULTILINE)
+_BLOCK = re.compile(
+    r"(?:^|(?<=\d: ))\[(\d+)\](?! Table: )(?: \((.+?)\))?(?:(?<=List Number\)) \d+\.)?"
+    r"(?: (?!\| |<)(.*?))??(?: (<.*>))?(?= \| [A-Z]+\d+: |$)",
+    re.MULTILINE,
+)
 
 
 class OutlineLine(NamedTuple):
     number: str
     style: str
+    """Empty in a table."""
     text: str
     attached: str
     """Its notes, comments, fields and tracked changes, as `word_read` lists them."""
+
+    @property
+    def footnote(self) -> str:
+        return "".join(re.findall(r"<footnote: \[\d+\] +(.*?)>", self.attached))
+
+    @property
+    def changes(self) -> list[tuple[str, str, str]]:
+        """The id, author and words of each."""
+        return re.findall(r'<change (\d+), \w+ by (.+?): "(.*?)">', self.attached)
+
+    @property
+    def comments(self) -> list[tuple[str, str]]:
+        """The author and words of each."""
+        return re.findall(r'<comment \d+ by (.+?) on ".*?": (.*?)>', self.attached)
 
 
 def outline(agent: Solver, path: str) -> list[OutlineLine]:

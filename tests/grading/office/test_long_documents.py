@@ -9,6 +9,7 @@ from tests.grading.office.trial import fails, holds, in_word
 
 REPORT = Deliverable("report.docx", made_from="old.docx")
 COVER, COSTS = REPORT.select(role="title"), REPORT.select(exactly="Costs")
+PICTURE = build.Screenshot([["Item", "Sum"]])
 
 
 def covered():
@@ -89,8 +90,27 @@ def test_a_line_of_a_contents_field_is_an_entry_in_any_style_and_may_lead_to_lib
 
 def test_a_built_style_and_a_picture_of_a_table():
     note = build.Style("Note", build.Run("", size=9, font="Georgia"), build.Layout(indent=20), new_page=True)
-    blocks = [build.Paragraph("Costs", style="Note"), build.Figure(build.Screenshot([["Item", "Sum"]]))]
+    blocks = [build.Paragraph("Costs", style="Note"), build.Figure(PICTURE)]
     report = build.Report(blocks, styles=[note], side_margin=90)
     holds(COSTS.has(size=9, font="Georgia", indent_left=20, page_break_before=True), report)
     holds(COSTS.sections().has(margin_left=90), report)
     holds(REPORT.select(kind="picture").keeps_proportions(), report)
+
+
+def test_another_file_is_not_an_edit_of_the_input():
+    old = {"old.docx": build.Report(["Rent", "Keys", "Heat"])}
+    holds(REPORT.is_still_its_input(), build.Report(["Rent", "Locks"]), old)
+    fails(REPORT.is_still_its_input(), build.Report(["Tomatoes"]), old)
+
+
+def test_captions_need_a_counter_of_their_own_and_contents_every_heading():
+    table, figure = build.Table(["Item"], [["Rent"]], caption="Sums"), build.Figure(PICTURE, "Plan")
+    report = in_word(build.Report([build.Contents(), build.Heading("Costs"), table, figure]))
+    caption, contents = REPORT.select(text="Sums"), REPORT.select(kind="field", role="toc")
+    holds(caption.is_counted(), report)
+    fails(COSTS.is_counted(), report)
+    holds(contents.lists("Costs"), report)
+    fails(contents.lists("Costs", "Plans"), report)
+    fails(contents.lists("Cost"), report)
+    report.element.xpath("//w:instrText")[-1].text = "SEQ Table"
+    fails(caption.is_counted(), report)

@@ -6,7 +6,7 @@ from typing import Any
 from deskwork.config.errors import AuthoringError
 from deskwork.documents import kind_of
 from deskwork.grading.check import Check
-from deskwork.grading.office import changes, figures, flaws, soundness
+from deskwork.grading.office import changes, figures, flaws, presence, soundness
 from deskwork.grading.office.query import Query
 from deskwork.grading.office.selection import Selection
 
@@ -26,6 +26,10 @@ class Deliverable(Selection):
     def is_editable(self) -> Check:
         """For a gate: it opens, and is neither blank nor flattened to pictures."""
         return soundness.is_editable(self)
+
+    def is_still_its_input(self) -> Check:
+        """For a gate on an edit: it is not some other file that happens to be well formatted."""
+        return presence.is_still_its_input(self)
 
     def after(self, inputs: Mapping[Any, object], check: Check) -> Check:
         """The check holds once these cells or figures are set, and not before: its result is calculated."""

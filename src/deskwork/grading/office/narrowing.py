@@ -142,7 +142,7 @@ class _Sieve:
         found = [
             element
             for holder in outermost(holders)
-            for element in sight.inside(holder, asides=asides)
+            for element in self._of_its_sort(sight, holder, asides)
             if selector.matches(element)
             and self._is_meant(element, asides)
             and self._reads_right(sight, element)
@@ -155,6 +155,15 @@ class _Sieve:
             return outermost(found)
         around = {holder for element in found for holder in element.ancestors() if holder.kind != "paragraph"}
         return [element for element in found if element not in around]
+
+    def _of_its_sort(self, sight: Sight, holder: Element, asides: bool) -> list[Element]:
+        """Found once for all the selections of one kind and role, which in a long file are few."""
+        kind, role, hidden = self._selector.kind, self._selector.role, self._selector.hidden
+        key = holder, asides, repr((kind, role, hidden))
+        if key not in sight.picked:
+            sort = Selector(kind=kind, role=role, hidden=hidden)
+            sight.picked[key] = list(filter(sort.matches, sight.inside(holder, asides=asides)))
+        return sight.picked[key]
 
     def _is_meant(self, element: Element, asides: bool) -> bool:
         selector = self._selector

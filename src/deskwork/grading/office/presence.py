@@ -8,7 +8,6 @@ from deskwork.grading.check import Check, Finding
 from deskwork.grading.office.query import Query, Search, first_few
 from deskwork.grading.office.sight import Depth, Sight, is_line, sight_of
 from deskwork.grading.work import Work
-from deskwork.language.folding import fold
 
 
 def count(query: Query, exactly: int | None, at_least: int | None, at_most: int | None) -> Check:
@@ -44,5 +43,16 @@ def is_gone(query: Query) -> Check:
     return query.check(f"gone from {source}", faults)
 
 
+def is_still_its_input(query: Query) -> Check:
+    source = query.original("is_still_its_input")
+
+    def faults(work: Work) -> Iterator[str]:
+        before, after = _lines(sight_of(work.input(source))), _lines(sight_of(work.document(query.path)))
+        if 4 * len(before & after) < len(before):
+            yield f"only {len(before & after)} of its {len(before)} lines are left"
+
+    return query.check(f"at least a quarter of the lines of {source}", faults)
+
+
 def _lines(sight: Sight) -> set[str]:
-    return {fold(sight.text(line)) for line in sight.inside(sight.root) if is_line(line)} - {""}
+    return {sight.folded(line) for line in sight.inside(sight.root) if is_line(line)} - {""}

@@ -9,6 +9,7 @@ from deskwork.grading.office import (
     charts,
     connectors,
     embedding,
+    fields,
     figures,
     geometry,
     links,
@@ -184,6 +185,14 @@ class Selection(Query):
     def is_on_page(self, number: int) -> Check:
         """By Word's breaks and restarts alone, so only for what follows one closely."""
         return pages.is_on_page(self, number)
+
+    def is_counted(self) -> Check:
+        """Each has an automatic number, from one counter that nothing else uses."""
+        return fields.is_counted(self)
+
+    def lists(self, *entries: str) -> Check:
+        """The saved result of this contents field is just these entries, with any page numbers."""
+        return fields.lists(self, entries)
 
     def is_settled(self) -> Check:
         """They hold no tracked change."""
