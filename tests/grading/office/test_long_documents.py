@@ -114,3 +114,10 @@ def test_captions_need_a_counter_of_their_own_and_contents_every_heading():
     fails(contents.lists("Cost"), report)
     report.element.xpath("//w:instrText")[-1].text = "SEQ Table"
     fails(caption.is_counted(), report)
+
+
+def test_leave_to_reword_a_paragraph_does_not_reach_its_comment():
+    old, new = (
+        build.Report([build.Paragraph(build.Commented("Costs", say, "Ann"))]) for say in ("No", "Yes")
+    )
+    holds(REPORT.changed_outside(COSTS.may_change("text")), new, {"old.docx": old})

@@ -165,8 +165,8 @@ class _Scope:
         # Reordering slides is not reordering what is on them.
         stops = SURFACES if name == "order" and self._change != "any" else ()
         holders = list(old.ancestors())
-        if self._change != "any" and any(item.kind == "note" for item in holders):
-            # Nor is a footnote part of the paragraph that it hangs on.
+        if self._change != "any" and any(item.kind in ("note", "comment") for item in holders):
+            # Nor is a footnote or a comment part of the paragraph that it hangs on.
             holders = [item for item in holders if item.kind != "paragraph"]
         return old in self._old or any(item in self._old and item.kind not in stops for item in holders)
 
