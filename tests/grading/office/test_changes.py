@@ -198,3 +198,10 @@ def test_rows_keep_their_labels_when_new_figures_resemble_those_of_other_rows():
 
     check = DECK.changed_outside(DECK.select(range="B2:B3").may_change("text"))
     fails(check, deck("¥745,310", "¥128,904"), {"old.pptx": deck("¥128,960", "¥745,377")})
+
+
+def test_a_shared_slide_number_does_not_make_another_deck_the_same_one():
+    gone = Deliverable("deck.pptx", made_from="old.pptx").slides("Costs").is_gone()
+    inputs = {"old.pptx": build.Deck([build.Slide("Costs"), build.Slide("Plans")])}
+    assert "no line" in fails(gone, build.Deck([build.Slide("Tomatoes")]), inputs)
+    holds(gone, build.Deck([build.Slide("Plans")]), inputs)
