@@ -69,6 +69,7 @@ from deskwork.tasks.outlines import outline
 from deskwork.tasks.presenting import Presenter, new_rows, slide_titled
 from deskwork.tasks.printouts import Printout
 from deskwork.tasks.programs import Programs
+from deskwork.tasks.quarters import Quarter
 from deskwork.tasks.receipts import Receipt
 from deskwork.tasks.scenario import Scenario, Turns
 from deskwork.tasks.screens import Screen
@@ -114,17 +115,17 @@ __all__ = [
     "Agent", "Amount", "App", "AuthoringError", "Check", "Context", "Day", "Deliverable", "Desk", "Draws",
     "Email", "Finding", "Future", "GridMap", "Harness", "HiddenTests", "Id", "Line", "Listing", "Manuscript",
     "Message", "Moment", "Money", "Offer", "Page", "PageNumber", "PageSize", "Person", "Picture", "Presenter",
-    "Printout", "Programs", "Receipt", "Result", "Row", "Rubric", "Rule", "Scenario", "Screen", "Selection",
-    "Solver", "Stage", "StockDeck", "StockSlide", "Subscriptions", "Supplies", "Table", "Template", "Text",
-    "ToolCall", "ToolError", "Turns", "add_train", "added", "after_turn", "all_of", "answer", "answering",
-    "any_added", "any_of", "any_order_of", "anything_sent", "best_orders", "build", "but_not", "calendar",
-    "called", "cart_left_with", "changed", "chat", "cheapest", "contacts", "containing", "copied",
-    "corrected", "crm", "drive", "edit_deck", "evidence", "forbid", "forms", "gate", "helpdesk", "hr",
-    "in_order", "including", "is_skill", "lms", "mail", "mailed", "market", "may", "measures", "meets",
-    "memory", "mentioning", "minor", "money", "music", "must", "never", "new_rows", "new_version", "notes",
-    "one_of", "opens", "ordered", "outline", "pairing", "papers", "pay", "people", "phone", "plant_paper",
-    "plant_skill", "pointing_at", "print_deck", "profile", "quiet_accounts", "rail", "recipes", "removed",
-    "rings", "rounded", "satisfying", "save_address", "scheduler", "sheets", "shipped", "shop",
-    "shopping_for", "skill_path", "slide_titled", "sold_singly", "split", "stating", "store", "texted",
-    "todo", "told", "totalling", "trap", "unbought", "uploaded", "video", "web", "wiki", "worded",
+    "Printout", "Programs", "Quarter", "Receipt", "Result", "Row", "Rubric", "Rule", "Scenario", "Screen",
+    "Selection", "Solver", "Stage", "StockDeck", "StockSlide", "Subscriptions", "Supplies", "Table",
+    "Template", "Text", "ToolCall", "ToolError", "Turns", "add_train", "added", "after_turn", "all_of",
+    "answer", "answering", "any_added", "any_of", "any_order_of", "anything_sent", "best_orders", "build",
+    "but_not", "calendar", "called", "cart_left_with", "changed", "chat", "cheapest", "contacts",
+    "containing", "copied", "corrected", "crm", "drive", "edit_deck", "evidence", "forbid", "forms", "gate",
+    "helpdesk", "hr", "in_order", "including", "is_skill", "lms", "mail", "mailed", "market", "may",
+    "measures", "meets", "memory", "mentioning", "minor", "money", "music", "must", "never", "new_rows",
+    "new_version", "notes", "one_of", "opens", "ordered", "outline", "pairing", "papers", "pay", "people",
+    "phone", "plant_paper", "plant_skill", "pointing_at", "print_deck", "profile", "quiet_accounts", "rail",
+    "recipes", "removed", "rings", "rounded", "satisfying", "save_address", "scheduler", "sheets", "shipped",
+    "shop", "shopping_for", "skill_path", "slide_titled", "sold_singly", "split", "stating", "store",
+    "texted", "todo", "told", "totalling", "trap", "unbought", "uploaded", "video", "web", "wiki", "worded",
 ]  # fmt: skip

@@ -37,7 +37,8 @@ def is_gone(query: Query) -> Check:
         for element in query.pick(search):
             yield f"{describe(element)} is {'only hidden' if element.hidden else 'still there'}"
         # Otherwise any other file would do.
-        if _lines(sight_of(before)).isdisjoint(_lines(sight_of(search.document))):
+        shared = _lines(sight_of(before)) & _lines(sight_of(search.document))
+        if not any(map(str.isalpha, "".join(shared))):  # Any two may share a slide's number.
             yield f"no line of {source} is left"
 
     return query.check(f"gone from {source}", faults)

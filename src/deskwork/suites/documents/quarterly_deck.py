@@ -1,219 +1,196 @@
 """Refresh last quarter's deck from a workbook. A budget happens to equal the old total, and must stay."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Any
 
 from deskwork.authoring import (
-    Deliverable,
-    Rubric,
-    Scenario,
-    Solver,
-    Stage,
-    all_of,
-    build,
-    gate,
-    money,
-    must,
-    never,
-    stating,
-    trap,
-)
+    Check, Deliverable, Quarter, Rubric, Scenario, Selection, Solver, Stage, StockDeck, all_of, build, gate,
+    money, must, never, stating, trap, worded,
+)  # fmt: skip
 
-DECK, BOOK = "review.pptx", "sales.xlsx"
-SUMMARY, CHART, TABLE, SHOWROOM = 2, 3, 4, 5
-OTHER_BASIS = {"Net": "Gross", "Gross": "Net"}
-
-Rows = dict[str, dict[str, int]]
-"""Figures by name and by the workbook's column. Sums are in whole units of the currency."""
-
-
-@dataclass(frozen=True)
-class Quarter:
-    name: str
-    regions: Rows
-    products: Rows
-    leader: str
-
-    def total(self, column: str) -> int:
-        return sum(row[column] for row in self.products.values())
-
-    def by_region(self, column: str) -> list[int]:
-        return [row[column] for row in self.regions.values()]
-
-    def table(self, basis: str, total_label: str) -> list[tuple[str, int, int]]:
-        rows = [(name, row["Orders"], row[basis]) for name, row in self.products.items()]
-        return [*rows, (total_label, self.total("Orders"), self.total(basis))]
+DECK, BOOK, SEASONS = "review.pptx", "sales.xlsx", ("Spring", "Winter")
+SUMMARY, CHART, TABLE, SHOWROOM, PIE, TILES, HISTORY, BACKUP, *SPOTLIGHTS = range(2, 13)
 
 
 class QuarterlyDeck(Scenario):
     def arrange(self, stage: Stage) -> Rubric:
-        stage.user = stage.cast.head("sales")
-        words, draws = stage.words, stage.draws
+        stage.user, words, draws = stage.cast.head("sales"), stage.words, stage.draws
         branch = stage.branch("after-returns", "before-returns", "new-region")
-        basis = "Gross" if branch == "before-returns" else "Net"
-        regions, products = draws.shuffled(words.list("regions")), draws.shuffled(words.list("products"))
-        old_leader, leader = draws.sample(regions[:4], 2)
-        winter = _draw_quarter(stage, "Winter", regions[:4], products, old_leader)
-        regions = regions if branch == "new-region" else regions[:4]
-        spring = _draw_quarter(stage, "Spring", regions, products[1:] + products[:1], leader)
-        _write_book(stage, winter, spring)
-        _write_deck(stage, winter, basis)
-        stage.ask(subtitle=words("subtitle.Spring"))
+        basis, other = ("Gross", "Net") if branch == "before-returns" else ("Net", "Gross")
+        names, goods = draws.shuffled(words.list("regions")), draws.shuffled(words.list("products"))
+        (was_best, best), regions = draws.sample(names[:4], 2), names if branch == "new-region" else names[:4]
+        winter = Quarter.draw(stage, names[:4], goods, basis, leader=was_best, short=names[1])
+        spring = Quarter.draw(stage, regions, goods[1:] + goods[:1], basis, leader=best, short=names[0])
+        history = [*(winter.total() * draws.integer(80, 96) // 100 for _ in range(2)), winter.total()]
+        sheets = winter.sheets("Winter") + spring.sheets("Spring")
+        stage.file(BOOK, build.Workbook(sheets, lang=words.language.code))
+        with_footers = _write_deck(stage, winter, history)
+        stage.ask(subtitle=words("subtitle.Spring"), season=words("seasons", 3))
 
         deck = Deliverable(DECK, made_from=DECK)
-        subtitle = deck.select(slide=1, role="subtitle")
-        points = deck.select(slide=SUMMARY, kind="shape", role="body").select(kind="paragraph")
-        headline, best = points.nth(1), points.nth(2)
-        notes = deck.select(slide=SUMMARY, kind="note").select(kind="paragraph").nth(1)
-        chart, table = deck.select(slide=CHART, kind="chart"), deck.select(slide=TABLE, kind="table")
-        old, new = money(100 * winter.total(basis)), money(100 * spring.total(basis))
-        (sales, target), columns = words.list("chart.series"), words.list("table.columns")
-        series = {sales: spring.by_region(basis), target: spring.by_region("Target")}
-        cells = [
-            table.figure(name, under=column).shows(fact)
-            for name, orders, amount in spring.table(basis, words("total"))
-            for column, fact in zip(columns[1:], (orders, money(100 * amount)), strict=True)
+        old, new = money(100 * winter.total()), money(100 * spring.total())
+        on = {number: deck.select(kind="slide", slide=number) for number in range(1, 13)}
+        footers = deck.select(kind="shape", role="footer", hidden=None)
+        subtitle = on[1].select(role="subtitle")
+        renamed, stale = (footers.select(exactly=words(f"subtitle.{s}"), hidden=None) for s in SEASONS)
+        headline, leader = (on[SUMMARY].points().nth(number) for number in (1, 2))
+        notes, spots = on[SUMMARY].speaker_notes().nth(1), [on[number].points() for number in SPOTLIGHTS]
+        bars = {series.name: series.values for series in spring.series(spring.regions, "Target")}
+        shares, seasons = [row[basis] for row in spring.products.values()], words.list("seasons")
+        orders, returns, seller = tiles = [on[TILES].select(text=text) for text in words.list("tiles.labels")]
+        table, backup = (
+            deck.select(slide=n, kind="table", hidden=h) for n, h in ((TABLE, False), (BACKUP, True))
+        )
+        lines = [
+            [*spring.spotlight(name)[:2], words("spotlight.met" if n else "spotlight.missed")]
+            for n, name in enumerate(names[:3])
         ]
+
+        def spotlights(n: int) -> Check:
+            return all_of(
+                *(p.nth(n + 1).reads(worded(text[n])) for p, text in zip(spots, lines, strict=True))
+            )
+
+        def column(grid: Selection, key: str, heading: str) -> Check:
+            rows = {name: row[key] for name, row in spring.products.items()} | {
+                words("total"): spring.total(key)
+            }
+            facts = {name: n if key == "Orders" else money(100 * n) for name, n in rows.items()}
+            return all_of(*(grid.figure(name, under=heading).shows(fact) for name, fact in facts.items()))
+
         allowed = (
-            *(text.may_change("text") for text in (subtitle, headline, best, notes)),
-            chart.may_change("values", "categories"),
-            table.select(range=f"B2:C{len(products) + 2}").may_change("text"),
-            table.select(range=f"A2:A{len(products) + 1}").may_change("order"),
+            *(footers.may_be_added(), on[SHOWROOM].points()),
+            *(
+                text.may_change("text")
+                for text in (subtitle, footers, headline, leader, notes, *tiles, *spots)
+            ),
+            *(on[number].may_change("values", "categories") for number in (CHART, PIE, HISTORY)),
+            *(grid.select(range="B2:C6", hidden=None).may_change("text") for grid in (table, backup)),
+            *(grid.select(range="A2:A5", hidden=None).may_change("order") for grid in (table, backup)),
         )
         return Rubric(
             gate("the deck can be edited", deck.is_editable()),
             must("names the new quarter", 1, subtitle.reads(words("subtitle.Spring"))),
+            must("changes every footer", 1, all_of(renamed.count(at_least=with_footers), stale.is_gone())),
             must("gives the quarter's sales", 3, headline.says(stating(new, rivals=[old]))),
-            must("names the region that sold most", 1, best.says(stating(leader, rivals=regions))),
+            must("names the region that sold most", 1, leader.says(stating(best, rivals=regions))),
             must("gives the quarter's sales in the notes", 3, notes.says(stating(new, rivals=[old]))),
-            must("plots each region's sales and target", 5, chart.plots(series, by=regions)),
-            must("fills in the table of products", 5, all_of(*cells)),
+            must("plots each region's sales and target", 5, on[CHART].plots(bars, by=regions)),
+            must("tabulates the orders", 3, column(table, "Orders", words("table.columns", 1))),
+            must("tabulates the sales", 3, column(table, basis, words("table.columns", 2))),
+            must("plots the products' shares", 3, on[PIE].plots(shares, by=[*spring.products])),
+            must("gives the number of orders", 1, orders.says(spring.total("Orders"))),
+            must("gives the returns", 1, returns.says(money(100 * spring.total("Returns")))),
+            must("names the best seller", 1, seller.says(stating(goods[1], rivals=goods))),
+            must(
+                "adds to the history",
+                3,
+                on[HISTORY].plots([*history, spring.total()], by=seasons, in_order=True),
+            ),
+            must("updates the hidden backup", 3, column(backup, "Returns", words("backup.columns", 1))),
+            must("gives each spotlight's sales", 3, spotlights(0)),
+            must("gives each spotlight's target", 1, spotlights(1)),
+            must("says who met the target", 3, all_of(spotlights(2), *(points.count(3) for points in spots))),
+            never("keeps the showroom's budget", 3, on[SHOWROOM].points().is_changed()),
             never("leaves the rest alone", 5, deck.changed_outside(*allowed)),
-            trap("wrong-basis", headline.says(money(100 * spring.total(OTHER_BASIS[basis])))),
-            trap("totals-row", chart.says(words("total"))),
-            trap("look-alike", deck.select(slide=SHOWROOM).says(new)),
+            trap("wrong-basis", headline.says(money(100 * spring.total(other)))),
+            trap("totals-row", on[CHART].select(kind="chart").says(words("total"))),
+            trap("look-alike", on[SHOWROOM].says(new)),
             trap("notes", all_of(headline.says(new), notes.says(old))),
-            trap("row-order", table.cell("B2").shows(spring.products[products[1]]["Orders"])),
+            trap("row-order", table.cell("B2").shows(spring.products[goods[1]]["Orders"])),
         )
 
-    def solve(self, agent: Solver, subtitle: str) -> str:
-        words, language = agent.words, agent.words.language
-        outline = agent.call("slides_read", path=DECK)
-        lines = re.sub(r"(?m)^ *(- )?", "", outline)
-        basis = "Net" if words("summary.basis.Net") in lines else "Gross"
-        basis = OTHER_BASIS[basis] if agent.falls_for("wrong-basis") else basis
+    def solve(self, agent: Solver, subtitle: str, season: str) -> str:
+        words = agent.words
+        pages = re.split(r"(?m)^Slide \d+ ", agent.call("slides_read", path=DECK, slides="1-12"))
+        lines = re.sub(r"(?m)^ *(- )?", "", pages[SUMMARY])
+        basis = "Net" if (words("summary.basis.Net") in lines) != agent.falls_for("wrong-basis") else "Gross"
         regions, products = (_read_sheet(agent, f"Spring {what}") for what in ("regions", "products"))
-        totals = regions.pop(words("total"))
-
-        def replace(old: str, new: str, slides: object) -> None:
-            agent.call(
-                "slides_replace", path=DECK, replacements=[{"old": old, "new": new}], slides=str(slides)
-            )
-
-        def shape(kind: str) -> int:
-            return int(re.findall(rf"\[(\d+)\] {kind} ", outline)[0])
-
-        replace(words("subtitle.Winter"), subtitle, 1)
-        leader = max(regions, key=lambda name: regions[name][basis])
-        replace(agent.must_read("summary.leader", lines).text("region"), leader, SUMMARY)
-        old, new = agent.must_read("summary.sales", lines).text("total"), language.money(100 * totals[basis])
-        if agent.falls_for("notes"):
-            sentence = next(line for line in lines.splitlines() if old in line)
-            old, new = sentence, sentence.replace(old, new)
-        replace(old, new, "all" if agent.falls_for("look-alike") else SUMMARY)
-
-        regions |= {words("total"): totals} if agent.falls_for("totals-row") else {}
-        series = [
-            {"name": name, "values": [row[column] for row in regions.values()]}
-            for name, column in zip(words.list("chart.series"), (basis, "Target"), strict=True)
-        ]
-        agent.call(
-            "slides_chart", path=DECK, slide=CHART, shape=shape("chart"), categories=[*regions], series=series
+        totals = {words("total"): regions.pop(words("total"))}
+        order = (
+            [*products][:-1]
+            if agent.falls_for("row-order")
+            else re.findall(r"A[2-5]: (.+?) \|", pages[TABLE])
         )
-        names = list(products) if agent.falls_for("row-order") else re.findall(r"A\d: (.+?) \|", outline)[1:]
-        cells = [
-            {"cells": f"{column}{row}", "text": text}
-            for row, figures in enumerate((products[name] for name in names), 2)
-            for column, text in (("B", str(figures["Orders"])), ("C", language.money(100 * figures[basis])))
-        ]
-        agent.call("slides_table", path=DECK, slide=TABLE, shape=shape("table"), cells=cells)
+        spring = Quarter(words, regions, {name: products[name] for name in order}, basis)
+
+        def at(slide: int, kind: str, nth: int = 0) -> dict[str, int]:
+            return {"slide": slide, "shape": int(re.findall(rf"\[(\d+)\] {kind} ", pages[slide])[nth])}
+
+        def swap(slides: str, *pairs: tuple[str, str]) -> None:
+            changes = [{"old": old, "new": new} for old, new in pairs]
+            agent.call("slides_replace", path=DECK, replacements=changes, slides=slides)
+
+        def plot(slide: int, rows: Any, *more: str) -> None:
+            series = [vars(one) for one in spring.series(rows, *more)]
+            agent.call("slides_chart", path=DECK, **at(slide, "chart"), categories=[*rows], series=series)
+
+        old, new = (
+            agent.must_read("summary.sales", lines).text("total"),
+            words.language.money(100 * spring.total()),
+        )
+        sentence = next(line for line in lines.splitlines() if old in line)
+        sales = (sentence, sentence.replace(old, new)) if agent.falls_for("notes") else (old, new)
+        leaders = agent.must_read("summary.leader", lines).text("region"), spring.best(regions)
+        swap(f"{SUMMARY},{SHOWROOM}" if agent.falls_for("look-alike") else str(SUMMARY), sales, leaders)
+        swap("all", (words("subtitle.Winter"), subtitle))
+        texts = [at(TILES, "roundRect", n) | {"text": text} for n, text in enumerate(spring.tiles())]
+        for slide in SPOTLIGHTS:
+            region = next(name for name in regions if words("spotlight.title", region=name) in pages[slide])
+            texts.append(at(slide, "body") | {"text": "\n".join(spring.spotlight(region))})
+        agent.call("slides_set_text", path=DECK, texts=texts)
+        plot(CHART, regions | (totals if agent.falls_for("totals-row") else {}), "Target")
+        plot(PIE, spring.products)
+        past = [*map(int, re.findall(r"\b\d{5,}", pages[HISTORY])), spring.total()]
+        plot(
+            HISTORY, {t: {basis: n} for t, n in zip([*words.list("seasons")[:3], season], past, strict=True)}
+        )
+        for slide, columns in ((TABLE, ("Orders", basis)), (BACKUP, ("Returns",))):
+            rows = enumerate(spring.table(*columns), 2)
+            cells = [{"cells": f"{'BC'[x]}{y}", "text": t} for y, row in rows for x, t in enumerate(row[1:])]
+            agent.call("slides_table", path=DECK, **at(slide, "table"), cells=cells)
         return words("done")
 
 
-def _read_sheet(agent: Solver, name: str) -> Rows:
+def _read_sheet(agent: Solver, name: str) -> dict[str, dict[str, int]]:
     _, header, *rows = (list(row.values()) for row in agent.call("excel_read", path=BOOK, sheet=name)["rows"])
     return {label: dict(zip(header[1:], figures, strict=True)) for label, *figures in rows}
 
 
-def _draw_quarter(stage: Stage, name: str, regions: list[str], products: list[str], leader: str) -> Quarter:
-    """Both breakdowns are sums of one grid of sales, so that their totals agree."""
-    gross = {
-        (region, product): stage.money(*((15000, 19000) if region == leader else (5000, 13000)), 1) // 100
-        for region in regions
-        for product in products
-    }
-    returns = {pair: amount * stage.draws.integer(2, 9) // 100 for pair, amount in gross.items()}
-
-    def sums(label: str) -> dict[str, int]:
-        sold, returned = (sum(n for pair, n in grid.items() if label in pair) for grid in (gross, returns))
-        return {"Gross": sold, "Returns": returned, "Net": sold - returned}
-
-    orders = stage.draws.sample(range(120, 240), len(products))
-    return Quarter(
-        name,
-        {region: sums(region) | {"Target": stage.money(30000, 60000, 500) // 100} for region in regions},
-        {product: {"Orders": n} | sums(product) for product, n in zip(products, orders, strict=True)},
-        leader,
+def _write_deck(stage: Stage, winter: Quarter, history: list[int]) -> int:
+    """Gives the number of slides that have a footer."""
+    words, stock, total = stage.words, StockDeck(stage, chapters=2), 100 * winter.total()
+    facts = {"total": total, "budget": total, "region": winter.best(winter.regions)}
+    points = build.Bullets(
+        [words(f"summary.{k}", **facts) for k in ("sales", "leader", f"basis.{winter.basis}")]
     )
-
-
-def _write_book(stage: Stage, *quarters: Quarter) -> None:
-    sheets = []
-    for quarter in quarters:
-        for label, rows in (("Region", quarter.regions), ("Product", quarter.products)):
-            columns = [build.Column(name, format="#,##0", total=True) for name in next(iter(rows.values()))]
-            body: list[list[Any]] = [[name, *row.values()] for name, row in rows.items()]
-            sheets.append(
-                build.Sheet(
-                    f"{quarter.name} {label.lower()}s",
-                    [label, *columns],
-                    body,
-                    title=stage.words(f"book.{quarter.name}"),
-                    total_label=stage.words("total"),
-                )
-            )
-    stage.file(BOOK, build.Workbook(sheets, lang=stage.words.language.code))
-
-
-def _write_deck(stage: Stage, quarter: Quarter, basis: str) -> None:
-    words, language, total = stage.words, stage.words.language, 100 * quarter.total(basis)
-    points = [
-        words("summary.sales", total=total),
-        words("summary.leader", region=quarter.leader),
-        words(f"summary.basis.{basis}"),
-    ]
-    series = [
-        build.Series(name, quarter.by_region(column))
-        for name, column in zip(words.list("chart.series"), (basis, "Target"), strict=True)
-    ]
-    rows = [
-        [name, str(orders), language.money(100 * amount)]
-        for name, orders, amount in quarter.table(basis, words("total"))
-    ]
     visits = build.Series(words("showroom.visits"), [stage.draws.integer(900, 1600) for _ in range(3)])
-    showroom: list[build.Bullets | build.Chart] = [
-        build.Bullets([words("showroom.points", index, budget=total) for index in range(2)]),
-        build.Chart("column", visits.name, ["2023", "2024", "2025"], [visits]),
-    ]
-    slides: list[build.Slide | build.TitleSlide] = [
-        build.TitleSlide(words("title"), words(f"subtitle.{quarter.name}")),
+    plans = build.Bullets([words("showroom.points", index, **facts) for index in range(2)])
+    bars = build.Chart("column", "", [*winter.regions], winter.series(winter.regions, "Target"))
+    trend = build.Chart("line", "", words.list("seasons")[:3], [replace(bars.series[0], values=history)])
+    table = build.Table(words.list("table.columns"), winter.table("Orders", winter.basis), total=True)
+    backup = build.Table(words.list("backup.columns"), winter.table("Returns"), total=True)
+    tiles = [build.Shape(text, (61 + 286 * n, 210, 266, 140)) for n, text in enumerate(winter.tiles())]
+    slides = [
+        build.Slide(words("summary.title"), [points], notes=words("summary.notes", **facts)),
+        build.Slide(words("chart.title"), [bars]),
+        build.Slide(words("table.title"), [table]),
         build.Slide(
-            words("summary.title"), [build.Bullets(points)], notes=words("summary.notes", total=total)
+            words("showroom.title"),
+            [plans, build.Chart("column", visits.name, ["2023", "2024", "2025"], [visits])],
         ),
-        build.Slide(words("chart.title"), [build.Chart("column", "", list(quarter.regions), series)]),
-        build.Slide(words("table.title"), [build.Table(words.list("table.columns"), rows, total=True)]),
-        build.Slide(words("showroom.title"), showroom),
+        build.Slide(
+            words("pie"), [build.Chart("pie", "", [*winter.products], winter.series(winter.products))]
+        ),
+        build.Slide(words("tiles.title"), shapes=tiles),
+        build.Slide(words("history"), [trend]),
+        build.Slide(words("backup.title"), [backup], hidden=True),
     ]
-    theme = stage.draws.pick(build.THEMES)
-    stage.file(DECK, build.Deck(slides, lang=language.code, theme=theme, author=stage.user.name))
+    for name in [*winter.regions][: len(SPOTLIGHTS)]:
+        slides.append(
+            build.Slide(words("spotlight.title", region=name), [build.Bullets(winter.spotlight(name))])
+        )
+    cover = build.TitleSlide(words("title"), words("subtitle.Winter"))
+    stage.file(DECK, stock.file(cover, *slides, *stock.slides, footer=words("subtitle.Winter")))
+    return len(slides) + len(stock.slides) - len(stock.chapters)
