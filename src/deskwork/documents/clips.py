@@ -37,13 +37,15 @@ def _sound(chunks: dict[bytes, memoryview]) -> Clip:
 
 
 def _video(chunks: list[tuple[bytes, memoryview]]) -> Clip:
-    headers = (body for name, body in chunks if name == b"strh" and body[:4] == b"vids" and len(body) >= 28)
+    headers = (
+        body for name, body in chunks if name == b"strh" and bytes(body[:4]) == b"vids" and len(body) >= 28
+    )
     scale, rate = next((unpack_from("<2I", header, 20) for header in headers), (0, 0))
     frames: list[memoryview] = []
     for name, body in chunks:
         if name.endswith((b"dc", b"db")):
             frames += [body] if body else frames[-1:]  # An empty frame repeats the last.
-    if frames and frames[0][:2] != b"\xff\xd8":
+    if frames and bytes(frames[0][:2]) != b"\xff\xd8":
         raise Flaw("is not Motion JPEG, the only kind of video that can be shown here")
     return Clip(rate and len(frames) * scale / rate, tuple(frames))
 

@@ -40,7 +40,7 @@ class KioskDeck(Scenario):
             words(f"rules.{rule}", pause=pause, least=least),
             words("rules.silent", short=short, long=long),
         ]
-        blocks = [build.Title(words("rules.title")), *rules, words("rules.effects")]
+        blocks: list[build.Block] = [build.Title(words("rules.title")), *rules, words("rules.effects")]
         stage.file(BRIEF, build.Report(blocks, lang=words.language.code))
         stage.ask(label=words("label"))
 

@@ -60,7 +60,7 @@ class QuarterlyDeck(Scenario):
             return all_of(*(grid.figure(name, under=heading).shows(fact) for name, fact in facts.items()))
 
         allowed = (
-            *(footers.may_be_added(), on[SHOWROOM].points()),
+            footers.may_be_added(),
             *(
                 text.may_change("text")
                 for text in (subtitle, footers, headline, leader, notes, *tiles, *spots)
@@ -93,7 +93,7 @@ class QuarterlyDeck(Scenario):
             must("gives each spotlight's target", 1, spotlights(1)),
             must("says who met the target", 3, all_of(spotlights(2), *(points.count(3) for points in spots))),
             never("keeps the showroom's budget", 3, on[SHOWROOM].points().is_changed()),
-            never("leaves the rest alone", 5, deck.changed_outside(*allowed)),
+            never("leaves the rest alone", 5, deck.changed_outside(*allowed, on[SHOWROOM].points())),
             trap("wrong-basis", headline.says(money(100 * spring.total(other)))),
             trap("totals-row", on[CHART].select(kind="chart").says(words("total"))),
             trap("look-alike", on[SHOWROOM].says(new)),

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 from deskwork.authoring import (
     Check, Deliverable, Rubric, Scenario, Selection, Solver, Stage, StockDeck, StockSlide, all_of, build,
@@ -11,7 +11,7 @@ from deskwork.authoring import (
 
 DECK, VIDEO = "talk.pptx", "talk.avi"
 SHORTEST_SCENE = 4
-KINDS = {
+KINDS: dict[Literal["list", "table", "chart"], tuple[str, ...]] = {
     "list": ("figure", "figure2", "title", "drop", "add", "reword", "lead", "built", "skip"),
     "table": ("cell", "row", "table"),
     "chart": ("plot", "skip2", "chart"),

@@ -46,7 +46,7 @@ class ReviewerNotes(Scenario):
         text = agent.call("files_read", path=NOTES)
         shifts = (words("scheme.renumbered") in text) != agent.falls_for("slide-numbers")
         notes = dict(re.findall(r"(?m)^(\d+)\. (.+)$", text))
-        skipped, figures = set(), {}
+        skipped, figures = set[str](), {}
         for line in [] if agent.falls_for("first-thoughts") else text.splitlines():
             kind, said = agent.which(line, "later.cancel", "later.restore", "later.figure")
             if kind == "later.figure":
