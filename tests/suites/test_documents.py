@@ -108,7 +108,8 @@ def test_a_deck_may_be_retyped_and_its_regions_and_products_reordered(case):
     )
     texts = [text for row in (header, *reversed(products), total) for text in row]
     for cell, text in zip(deck.slides[3].shapes[1].table.iter_cells(), texts, strict=True):
-        cell.text_frame.paragraphs[0].runs[0].text = text
+        for index, run in enumerate(cell.text_frame.paragraphs[0].runs):
+            run.text = "" if index else text
     assert failed("quarterly-deck", case, deck) == []
 
 
