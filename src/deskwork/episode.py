@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from deskwork.config.errors import UsageError
+from deskwork.grading.outcome import Outcome
 from deskwork.grading.verdict import Verdict
 from deskwork.tasks.catalogue import one_task
 from deskwork.tasks.limits import checked_rate
@@ -92,3 +93,8 @@ class Episode:
         if self._opened is None:
             raise UsageError("This episode is closed.")
         return self._opened
+
+
+def outcome_of(episode: Episode) -> Outcome:
+    """Internal."""
+    return episode._environment.collect(None)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from deskwork.apps import APPS, mail
+from deskwork.apps import mail
 from deskwork.audit.alterations import OTHER_WORDS, stranger, wrong_look, wrong_points
 from deskwork.audit.attempts import Attempt
 from deskwork.audit.deliveries import Delivery, deliveries, editable
@@ -18,7 +18,7 @@ from deskwork.world import Change, Table
 def damage(subject: Subject) -> Iterator[Attempt]:
     reference = subject.reference
     yield Attempt("a stray mail", partial(_with_stray_mail, subject), "fail")
-    for table in (table for app in subject.task.info.apps for table in APPS[app].tables):
+    for table in subject.setting.tables_of(subject.task.info.apps):
         yield Attempt(f"an edited {table.noun}", partial(_with_record, subject, table, delete=False), "fail")
         yield Attempt(f"a deleted {table.noun}", partial(_with_record, subject, table, delete=True), "fail")
     for edit in Work(reference, subject.setting).edits:

@@ -23,6 +23,8 @@ _OR = {"en": " or ", "ru": " или ", "zh": "或"}
 
 def replays(subject: Subject) -> Iterator[Attempt]:
     """The next seed, and the nearest that takes the same branch."""
+    if subject.task.source.is_fixed:
+        return
     others = [replace(subject.task, seed=subject.task.seed + step) for step in range(1, 7)]
     alike = (other for other in others if other.plan.script.branch == subject.plan.script.branch)
     for other in dict.fromkeys([others[0], next(alike, others[0])]):

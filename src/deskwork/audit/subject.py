@@ -1,7 +1,7 @@
 """A task under audit, with the outcomes that its own solutions leave."""
 
 import base64
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -14,28 +14,12 @@ from deskwork.apps import mail
 from deskwork.grading.outcome import Outcome
 from deskwork.grading.rubric import Rule
 from deskwork.grading.work import RowId, Work, read_document
-from deskwork.tasks.plan import Plan
 from deskwork.tasks.protocols import Confinement
 from deskwork.tasks.seeded import SeededTask
-from deskwork.tasks.simulation import Simulation
+from deskwork.tasks.simulation import Simulation, Tested
 from deskwork.tasks.solver import Performance
 from deskwork.world import Change, Draws
 from deskwork.world.world import World
-
-Tested = dict[frozenset[tuple[str, bytes]], object]
-
-
-class _Rehearsal(Simulation):
-    """Only the scenario's own code runs here, so it needs no confinement, and the same files test alike."""
-
-    def __init__(self, plan: Plan, tested: Tested) -> None:
-        super().__init__(plan, Confinement("none"))
-        self._tested = tested
-
-    def run_hidden_tests(self, files: Mapping[str, bytes]) -> object:
-        if (key := frozenset(files.items())) not in self._tested:
-            self._tested[key] = super().run_hidden_tests(files)
-        return self._tested[key]
 
 
 class Subject:
@@ -72,7 +56,9 @@ class Subject:
 
     @contextmanager
     def episode(self) -> Iterator[Simulation]:
-        with closing(_Rehearsal(self.plan, self._tested)) as simulation:
+        # Only the scenario's own code runs here, so no confinement is needed.
+        with closing(self.task.open(Confinement("none"))) as simulation:
+            simulation.tested = self._tested
             yield simulation
 
     def world(self) -> closing[World]:

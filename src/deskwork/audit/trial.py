@@ -115,7 +115,7 @@ class _Trial:
 
 
 def _reference_problem(subject: Subject) -> str | None:
-    if not subject.plan.rubric.traps:
+    if not (subject.plan.rubric.traps or subject.task.source.is_fixed):
         return "has no trap"
     verdict = subject.task.grade(subject.reference)
     expected = subject.task.source.card.refusals

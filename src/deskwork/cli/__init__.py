@@ -27,6 +27,7 @@ COMMANDS = {
     "handout": "write file tasks as folders, for a person or a GUI agent",
     "grade": "grade a folder or ZIP of handed-out work, as a run",
     "audit": "try to fool each task's grader",
+    "new": "write a pack, or a task, scenario or app in one, as a working start",
     "inspect": "print what the graders see in a document",
     "doctor": "check the sandbox, the cache, model endpoints and outside harnesses",
 }

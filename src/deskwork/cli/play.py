@@ -12,9 +12,10 @@ from deskwork.cli.printing import note, print_table
 from deskwork.cli.selection import add_one_task
 from deskwork.config.errors import ToolError
 from deskwork.config.jsontext import valid_text
-from deskwork.episode import Episode
+from deskwork.episode import Episode, outcome_of
 from deskwork.harnesses.code import api_docs
 from deskwork.harnesses.index import ToolIndex
+from deskwork.packs.declared.recording import Recorder
 from deskwork.sandbox import choose_backend
 from deskwork.tasks.catalogue import one_task
 from deskwork.tasks.workplace import RUN_CODE
@@ -30,20 +31,26 @@ _SAME_STATEMENT = re.compile(r"$|[\s#]|(else|elif|except|finally)\b")
 def configure(parser: ArgumentParser) -> None:
     add_one_task(parser)
     parser.add_argument("--all-apps", action="store_true", help="put every tool in the world in reach")
+    parser.add_argument("--record", action="store_true", help="keep what you do as a task.toml's reference")
     parser.add_argument("--sandbox", default="auto", metavar="NAME", help="as for `run` (default: auto)")
 
 
 def main(arguments: Namespace) -> int:
     sandbox = choose_backend(arguments.sandbox).name
-    with Episode(
-        one_task(arguments.task, arguments.only), sandbox=sandbox, all_apps=arguments.all_apps
-    ) as episode:
+    task = one_task(arguments.task, arguments.only)
+    recorder = Recorder(task) if arguments.record else None
+    with Episode(task, sandbox=sandbox, all_apps=arguments.all_apps) as episode:
         print(f"{episode.system_prompt}\n\nUser: {episode.instruction}\n")
         note(f"The workspace is {episode.workspace}, until you leave.\n{HELP}\n")
         started = time.monotonic()
         _play(episode)
         minutes, seconds = divmod(round(time.monotonic() - started), 60)
-        verdict = episode.grade()
+        outcome = outcome_of(episode)
+    verdict = task.grade(outcome)
+    if recorder:
+        for file in recorder.save(outcome):
+            note(f"{file} was there already, and is kept.")
+        note(f"Recorded in {recorder.path}.")
     print()
     rows = [("ok" if c.ok else "FAILED", c.kind, c.name, "" if c.ok else c.detail) for c in verdict.checks]
     print_table(["", "kind", "check", "detail"], rows, text_columns=4)

@@ -1,18 +1,16 @@
 """The user's settings: deskwork.toml, .env and the environment."""
 
 import os
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from deskwork.config.env_file import read_env_file
-from deskwork.config.errors import UsageError, did_you_mean
-from deskwork.config.model_entry import ModelEntry, Prices, Table
-from deskwork.config.text_files import read_text
+from deskwork.config.model_entry import ModelEntry, Table
+from deskwork.config.toml_files import read_toml, refuse_newer, validated
 
 FORMAT = 1
 SETTINGS_FILE = "deskwork.toml"
@@ -49,36 +47,6 @@ def load_settings(folder: Path) -> Settings:
 
 
 def _read_document(path: Path) -> _Document:
-    try:
-        data = tomllib.loads(read_text(path))
-    except tomllib.TOMLDecodeError as error:
-        raise UsageError(f"{path} is not valid TOML: {error}.") from None
-    stamp = data.get("format")
-    if isinstance(stamp, int) and stamp > FORMAT:
-        raise UsageError(
-            f"{path} has format {stamp}, but this release reads format {FORMAT}. Upgrade Deskwork."
-        )
-    try:
-        return _Document.model_validate(data)
-    except ValidationError as error:
-        raise UsageError(f"{path}: {explain(error)}") from None
-
-
-def explain(error: ValidationError, entry: type[Table] = ModelEntry, within: tuple[str, ...] = ()) -> str:
-    """Names the key but never its value, which may be a secret."""
-    # A misspelt key also leaves a required one missing, and the misspelling is the better clue.
-    mistake = min(error.errors(), key=lambda mistake: mistake["type"] != "extra_forbidden")
-    place = [*within, *map(str, mistake["loc"])]
-    key = ".".join(place)
-    if mistake["type"] == "missing":
-        return f"{key} is missing."
-    if mistake["type"] in ("model_type", "dict_type"):
-        return f"{key} should be a table."
-    if mistake["type"] != "extra_forbidden":
-        return f"{key} {mistake['msg'].removeprefix('Input ')}."
-    tables: dict[int, type[Table]] = {1: _Document, 3: entry, 4: Prices}
-    valid = sorted(tables[len(place)].model_fields)
-    hint = did_you_mean(place[-1].lower(), valid) or f" The keys here are {', '.join(valid)}."
-    if len(place) == 3 and entry is ModelEntry and isinstance(mistake["input"], dict):
-        hint += ' A name with a dot needs quotes, as in [models."qwen3.5"].'
-    return f"{key} is not a setting.{hint}"
+    data = read_toml(path)
+    refuse_newer(data, FORMAT, path)
+    return validated(_Document, data, path)

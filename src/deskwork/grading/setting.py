@@ -22,6 +22,9 @@ class Setting:
     """The people in the scenario. Part of a name will do for one of them if no other shares it."""
     everyone: Sequence[Named] = ()
 
+    def tables_of(self, apps: Sequence[str]) -> list[Table]:
+        return [table for app in apps for name, table in self.tables.items() if name.startswith(f"{app}_")]
+
     @cached_property
     def roster(self) -> Roster:
         return Roster(self.cast, self.everyone)

@@ -1,9 +1,7 @@
 """The user's own harness, named as `module:Class`."""
 
 import sys
-import traceback
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from importlib import import_module, invalidate_caches
 from pathlib import Path
 from typing import cast
@@ -12,6 +10,7 @@ import orjson
 
 from deskwork.config.errors import UsageError, did_you_mean
 from deskwork.config.jsontext import dumps
+from deskwork.config.user_code import reported
 from deskwork.tasks.desk import Harness
 
 
@@ -23,13 +22,15 @@ def load_harness(name: str) -> Harness:
     if str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))
     invalidate_caches()
-    with _reported(f"{module_name} could not be imported, from {Path.cwd()} or the installed packages"):
+    with reported(
+        f"{module_name} could not be imported, from {Path.cwd()} or the installed packages", Path.cwd()
+    ):
         module = import_module(module_name)
     classes = {key: value for key, value in vars(module).items() if isinstance(value, type)}
     if class_name not in classes:
         where = getattr(module, "__file__", None) or module_name
         raise UsageError(f"{where} has no class {class_name}.{did_you_mean(class_name, classes)}")
-    with _reported(f"{class_name}() failed"):
+    with reported(f"{class_name}() failed", Path.cwd()):
         harness = classes[class_name]()
         lacking = list(_lacks(harness))
     if lacking:
@@ -49,16 +50,3 @@ def _lacks(harness: object) -> Iterator[str]:
         yield "`fewest_tools`, if it has one, to be a whole number"
     if not callable(getattr(harness, "start", None)):
         yield "a method `start(desk)`"
-
-
-@contextmanager
-def _reported(what: str) -> Iterator[None]:
-    """A failure of the user's code as one line, with its place."""
-    try:
-        yield
-    except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        own = [frame for frame in frames if Path(frame.filename).is_relative_to(Path.cwd())]
-        own = [frame for frame in own if frame.filename != __file__ and "-packages" not in frame.filename]
-        place = f" ({own[-1].filename}, line {own[-1].lineno})" if own else ""
-        raise UsageError(f"{what}: {type(error).__name__}: {error}{place}") from error

@@ -8,7 +8,6 @@ A phrase may be a list with the same length in each language, so that one index 
 """
 
 import re
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -20,6 +19,7 @@ from string import Formatter
 from typing import Any
 
 from deskwork.config.errors import AuthoringError, did_you_mean
+from deskwork.config.toml_files import read_toml
 from deskwork.language.codes import LANGS
 from deskwork.language.locales import Language
 
@@ -27,8 +27,10 @@ from deskwork.language.locales import Language
 class Phrasebook:
     """The phrases of one file, or of one table in it. The file is read on first use."""
 
-    def __init__(self, path: Path, table: str | None = None) -> None:
+    def __init__(self, path: Path, table: str | None = None, langs: Sequence[str] = LANGS) -> None:
+        """With one language, a phrase need not name it."""
         self.path = path
+        self._langs = langs
         self._table = table
 
     def __call__(self, language: Language) -> "Words":
@@ -41,15 +43,19 @@ class Phrasebook:
 
     @cached_property
     def _entries(self) -> dict[str, Mapping[str, Any]]:
-        document = tomllib.loads(self.path.read_text(encoding="utf-8"))
+        document = read_toml(self.path)
         return dict(self._walk(document[self._table] if self._table else document, ""))
 
-    def _walk(self, table: Mapping[str, Any], key: str) -> Iterator[tuple[str, Mapping[str, Any]]]:
-        if all(isinstance(value, dict) for value in table.values()):
+    def _walk(self, table: Any, key: str) -> Iterator[tuple[str, Mapping[str, Any]]]:
+        is_unnamed = len(self._langs) == 1 and not (isinstance(table, dict) and table.keys() & {*LANGS})
+        is_table = isinstance(table, dict)
+        if is_unnamed and not is_table:
+            yield key, {self._langs[0]: table}
+        elif is_unnamed or (is_table and all(isinstance(value, dict) for value in table.values())):
             for name, value in table.items():
                 yield from self._walk(value, f"{key}.{name}" if key else name)
-        elif set(table) != set(LANGS):
-            raise AuthoringError(f"{self.path.name}: {key!r} needs exactly {', '.join(LANGS)}.")
+        elif not is_table or set(table) != set(self._langs):
+            raise AuthoringError(f"{self.path.name}: {key!r} needs exactly {', '.join(self._langs)}.")
         elif len({len(text) if isinstance(text, list) else None for text in table.values()}) > 1:
             raise AuthoringError(f"{self.path.name}: {key!r} must be as long a list in each language.")
         else:

@@ -2,8 +2,6 @@
 
 from deskwork.world import Context, Tool
 
-CALL_SECONDS = 120
-
 
 def python_run(ctx: Context, code: str) -> str:
     """Run Python in the workspace folder and get what it printed. Variables last from call to call.

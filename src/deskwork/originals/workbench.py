@@ -15,10 +15,10 @@ from deskwork.config.errors import ToolError, UsageError
 from deskwork.config.jsontext import valid_text
 from deskwork.grading.outcome import Outcome
 from deskwork.originals.task import FINDINGS, Findings, Original
-from deskwork.originals.tools import CALL_SECONDS
 from deskwork.sandbox import Limits
 from deskwork.tasks.bare import bare_context
 from deskwork.tasks.folders import MAX_ENTRIES_SEEN, files_in, remove_tree
+from deskwork.tasks.mcp_client import CALL_SECONDS
 from deskwork.tasks.protocols import Confinement, ToolSpec
 from deskwork.tasks.workplace import Machine, Workplace, crash_as_refusal
 from deskwork.world import Result, Tool

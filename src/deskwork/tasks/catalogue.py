@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, cast, get_args
 from deskwork.config.errors import UsageError, did_you_mean
 from deskwork.language.codes import LANGS, Lang
 from deskwork.tasks.info import Labels, Split
-from deskwork.tasks.origins import is_origin, kinds, parse_origin
+from deskwork.tasks.origins import Origin, installed_pack, is_origin, kinds, parse_origin
 from deskwork.tasks.scenario import Source
 from deskwork.tasks.seeded import SeededTask
 
@@ -31,6 +31,11 @@ SEED = re.compile("[0-9]{1,100}")
 def sources() -> tuple[Source, ...]:
     cards = sorted(_SUITES.glob("*/*.toml"))
     return tuple(Source(p.parent.name, p, f"deskwork.suites.{p.parent.name}.{p.stem}") for p in cards)
+
+
+@cache
+def reserved_names() -> set[str]:
+    return {"smoke", "standard", *kinds(), *(source.suite for source in sources())}
 
 
 def list_tasks(
@@ -142,6 +147,9 @@ def parse_langs(lang: str | Iterable[str]) -> list[Lang]:
 def _select(selector: str, seeds: Sequence[int] | None, langs: Sequence[Lang]) -> "Iterable[Task]":
     if is_origin(selector):
         return parse_origin(selector).load(seeds or DEFAULT_SEEDS, langs)
+    first = selector.partition("/")[0]
+    if "*" not in first and first not in reserved_names() and (pack := installed_pack(first)):
+        return _in_pack(pack, selector, seeds or DEFAULT_SEEDS, langs)
     if selector == "smoke":
         chosen, seeds = [source for source in sources() if source.card.smoke], seeds or [0]
     elif selector == "standard":
@@ -151,6 +159,13 @@ def _select(selector: str, seeds: Sequence[int] | None, langs: Sequence[Lang]) -
     seeds = seeds or DEFAULT_SEEDS
     _refuse_too_many(len(chosen) * len(seeds) * len(langs))
     return (SeededTask(source, seed, lang) for source in chosen for seed in seeds for lang in langs)
+
+
+def _in_pack(pack: Origin, selector: str, seeds: Sequence[int], langs: Sequence[Lang]) -> "list[Task]":
+    _, name, seed, lang, *_ = *selector.rstrip("/").split("/"), "*", "*", "*"
+    tasks = pack.load([int(seed)] if SEED.fullmatch(seed) else seeds, langs if lang == "*" else LANGS)
+    chosen = [task for task in tasks if fnmatchcase(task.id, f"*/{name}/{seed}/{lang}")]
+    return _narrowed(chosen, f"matches {selector}", did_you_mean(name, {t.info.scenario for t in tasks}))
 
 
 def _by_pattern(

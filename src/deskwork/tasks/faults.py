@@ -24,7 +24,8 @@ class Fault(ToolError):
 
 def drawn_fault(rate: float, task_digest: str, tool: Tool, nth: int) -> Fault | None:
     """Whether a tool's nth call fails is fixed by the task, so calls to other tools shift nothing."""
-    if not rate or APPS[tool.name.partition("_")[0]].local:
+    app = APPS.get(tool.name.partition("_")[0])
+    if not rate or (app and app.local):
         return None
     draws = Draws("faults", task_digest, tool.name, nth)
     kinds: list[Kind] = ["rate-limit", "time-out", "time-out-after" if tool.writes else "rate-limit"]

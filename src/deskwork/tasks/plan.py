@@ -1,7 +1,8 @@
 """A scenario arranged for one seed and language."""
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -20,12 +21,18 @@ from deskwork.tasks.protocols import SKILLS, Provenance
 from deskwork.tasks.scenario import Source
 from deskwork.tasks.stage import Script, Stage
 from deskwork.tasks.toolboxes import tools_for
-from deskwork.world import Change, Draws, Tool
+from deskwork.world import App, Change, Context, Draws, Table, Tool
 from deskwork.world.unattended import Unattended
 from deskwork.world.world import State, World
 
 _PROMPT = Phrasebook(Path(__file__).with_name("prompt.toml"))
-_TABLES = {table.name: table for app in APPS.values() for table in app.tables}
+
+
+def _tables_of(apps: Iterable[App]) -> dict[str, Table]:
+    return {table.name: table for app in apps for table in app.tables}
+
+
+_TABLES = _tables_of(APPS.values())
 
 
 @dataclass(frozen=True)
@@ -43,12 +50,14 @@ class Plan:
 def build_plan(source: Source, seed: int, lang: Lang) -> Plan:
     base = base_world(lang)
     tools = tools_for(source)
-    world = World(base.state, Unattended({tool.name: tool for tool in tools}))
+    tables = _TABLES | _tables_of(source.own_apps) if source.own_apps else _TABLES
+    world = World(_ready_for(source.own_apps, base.state), Unattended({tool.name: tool for tool in tools}))
     try:
         ctx = world.context()
         stage = Stage(ctx, source.phrasebook(ctx.language), Draws(source.suite, source.name, seed), seed)
         with world.db.transaction() as planted:
-            rules = source.scenario.arrange(stage).rules
+            _install(source.own_apps, ctx)
+            rules = source.arrange(stage, f"{source.suite}/{source.name}/{seed}/{lang}").rules
             mail.mark_old_as_read(ctx, stage.user.email)  # Or only what was planted would be unread.
         world.db.journal.clear()
         world.script(stage.script.cues)
@@ -73,12 +82,30 @@ def build_plan(source: Source, seed: int, lang: Lang) -> Plan:
     )
     if any(path.startswith(f"{SKILLS}/") for path in script.files):
         system_prompt += "\n" + _PROMPT(language)("skills", folder=SKILLS)
-    setting = Setting(language, ctx.today, stage.user.email, _TABLES, script.files, cast.members, known)
-    digest = _digest(system_prompt, script.messages, script.notes, _rows(planted), _schemas_digest(tools))
+    setting = Setting(language, ctx.today, stage.user.email, tables, script.files, cast.members, known)
+    digest = _digest(
+        system_prompt, script.messages, script.notes, _rows(planted, tables), _schemas_digest(tools)
+    )
     grader = f"{grading.REVISION}-{_digest(str(rubric))[:8]}"
     return Plan(
         state, script, system_prompt, tools, rubric, setting, Provenance(base.version, digest, grader)
     )
+
+
+def _ready_for(apps: Sequence[App], state: State) -> State:
+    searched = {table.name: table.search for table in _tables_of(apps).values() if table.search}
+    timers = (*state.timers, *(timer for app in apps for timer in app.timers))
+    return replace(state, searched={**state.searched, **searched}, timers=timers)
+
+
+def _install(apps: Sequence[App], ctx: Context) -> None:
+    """A pack's apps are written into each task's fork, so all packs share one base world."""
+    for table in _tables_of(apps).values():
+        for statement in table.schema():
+            ctx.db.all(statement)
+    for app in apps:
+        for history in app.histories:
+            history(replace(ctx, draws=Draws("history", app.name, history.__name__)))
 
 
 @cache
@@ -86,11 +113,11 @@ def _schemas_digest(tools: tuple[Tool, ...]) -> str:
     return _digest([(tool.name, tool.description, tool.parameters) for tool in tools])
 
 
-def _rows(planted: list[Change]) -> list[Any]:
+def _rows(planted: list[Change], tables: Mapping[str, Table]) -> list[Any]:
     return [
-        (change.table, change.after and _TABLES[change.table].stable(change.after), change.before is None)
+        (change.table, change.after and tables[change.table].stable(change.after), change.before is None)
         for change in planted
-        if "BLOB" not in _TABLES[change.table].columns
+        if "BLOB" not in tables[change.table].columns
     ]
 
 

@@ -1,18 +1,20 @@
 """One kind of job: a class with `arrange` and `solve`, and a TOML file beside it."""
 
 import inspect
-import tomllib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator
-from dataclasses import dataclass
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass, fields
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from pydantic import BaseModel, ConfigDict, PositiveFloat, ValidationError
+from pydantic import BaseModel, ConfigDict, PositiveFloat
 
 from deskwork.config.errors import AuthoringError
+from deskwork.config.toml_files import read_toml, validated
+from deskwork.language.codes import LANGS, Lang
 from deskwork.language.phrases import Phrasebook
 from deskwork.tasks.info import Labels, Split
 from deskwork.tasks.judging import Criterion
@@ -20,7 +22,11 @@ from deskwork.tasks.origins import Origin
 
 if TYPE_CHECKING:
     from deskwork.grading.rubric import Rubric
+    from deskwork.tasks.plan import Plan
+    from deskwork.tasks.protocols import Confinement
+    from deskwork.tasks.simulation import Simulation
     from deskwork.tasks.stage import Stage
+    from deskwork.world import App
 
 Turns = Generator[str, dict[str, Any], str]
 """A solution of several turns. It yields each answer, and gets back what the follow-up says."""
@@ -66,40 +72,60 @@ class Card(BaseModel):
 
 @dataclass(frozen=True)
 class Source:
-    """Where a scenario is written. Listing reads its card and imports no code."""
+    """Where a scenario is written. Listing reads its card and imports no code. A pack's are subclasses."""
 
     suite: str
     path: Path
-    module: str
+    module: str = ""
     origin: Origin | None = None
+
+    is_fixed: ClassVar[bool] = False
+    """Whether every seed would give the same task."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        # What was cached may hold code that another process has yet to import.
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     @property
     def name(self) -> str:
         return self.path.stem.replace("_", "-")
 
+    @property
+    def languages(self) -> Sequence[Lang]:
+        return LANGS
+
+    @property
+    def own_apps(self) -> "tuple[App, ...]":
+        """Those of its apps that the base world lacks."""
+        return ()
+
     @cached_property
     def card(self) -> Card:
-        try:
-            return Card.model_validate(tomllib.loads(self.path.read_text(encoding="utf-8")))
-        except tomllib.TOMLDecodeError as error:
-            raise AuthoringError(f"{self.path}: {error}") from None
-        except ValidationError as error:
-            first = error.errors()[0]
-            raise AuthoringError(
-                f"{self.path}: {'.'.join(map(str, first['loc']))}: {first['msg']}."
-            ) from None
+        return validated(Card, read_toml(self.path), self.path)
 
     @cached_property
     def phrasebook(self) -> Phrasebook:
-        return Phrasebook(self.path, "words")
+        return Phrasebook(self.path, "words", self.languages)
 
     @cached_property
     def scenario(self) -> Scenario:
+        code = self._code()
         classes = [
             member
-            for _, member in inspect.getmembers(import_module(self.module), inspect.isclass)
-            if issubclass(member, Scenario) and member.__module__ == self.module
+            for _, member in inspect.getmembers(code, inspect.isclass)
+            if issubclass(member, Scenario) and member.__module__ == code.__name__
         ]
         if len(classes) != 1:
-            raise AuthoringError(f"{self.module} must define one Scenario, and defines {len(classes)}.")
+            raise AuthoringError(f"{code.__file__} must define one Scenario, and defines {len(classes)}.")
         return classes[0]()
+
+    def arrange(self, stage: "Stage", task_id: str) -> "Rubric":
+        return self.scenario.arrange(stage)
+
+    def simulation(self, plan: "Plan", confinement: "Confinement", task_id: str) -> "Simulation":
+        from deskwork.tasks.simulation import Simulation
+
+        return Simulation(plan, confinement)
+
+    def _code(self) -> ModuleType:
+        return import_module(self.module)

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from deskwork.grading.outcome import Outcome
     from deskwork.grading.verdict import Verdict
     from deskwork.tasks.plan import Plan
-    from deskwork.tasks.protocols import Confinement, Environment, Preview, Provenance
+    from deskwork.tasks.protocols import Confinement, Preview, Provenance
+    from deskwork.tasks.simulation import Simulation
     from deskwork.world import Tool
 
 
@@ -68,9 +69,9 @@ class SeededTask:
 
     @property
     def tools(self) -> "tuple[Tool, ...]":
-        from deskwork.tasks.toolboxes import ALL_APPS, tools_for, tools_of
+        from deskwork.tasks.toolboxes import every_tool, tools_for
 
-        return tools_of(ALL_APPS) if self.all_apps else tools_for(self.source)
+        return every_tool(self.source) if self.all_apps else tools_for(self.source)
 
     @property
     def provenance(self) -> "Provenance":
@@ -104,10 +105,10 @@ class SeededTask:
     def with_all_apps(self) -> "SeededTask":
         return replace(self, all_apps=True)
 
-    def open(self, confinement: "Confinement") -> "Environment":
-        from deskwork.tasks.simulation import Simulation
-
-        return Simulation(self.plan, confinement)
+    def open(self, confinement: "Confinement") -> "Simulation":
+        if self.origin:
+            confinement = replace(confinement, hidden=(*confinement.hidden, self.origin.path))
+        return self.source.simulation(self.plan, confinement, self.id)
 
     def grade(self, outcome: "Outcome") -> "Verdict":
         from deskwork.grading.work import Work

@@ -19,6 +19,8 @@ from deskwork.world import Result, Tool
 from deskwork.world.unattended import Unattended
 from deskwork.world.world import State, World
 
+Tested = dict[frozenset[tuple[str, bytes]], object]
+
 
 @dataclass(frozen=True)
 class _Snapshot:
@@ -44,6 +46,8 @@ class _Aside(Machine):
 class Simulation(Workplace[Tool]):
     def __init__(self, plan: Plan, confinement: Confinement) -> None:
         super().__init__(plan.tools, confinement)
+        self.tested: Tested = {}
+        """The audit shares this among episodes, since the same files test alike."""
         self._plan = plan
         self._unattended = Unattended(self._tools, self._witness)
         self._world = World(plan.state, self._unattended)
@@ -91,7 +95,7 @@ class Simulation(Workplace[Tool]):
                 self._answers[: len(self._plan.script.messages) - 1] if answer is not None else self._answers
             )
             files = self._kept_files()
-            tested = {EVIDENCE: self.run_hidden_tests(files)} if self._plan.script.cases else {}
+            tested = {EVIDENCE: self._run_hidden_tests(files)} if self._plan.script.cases else {}
             return Outcome(
                 changes=tuple(self._world.db.journal),
                 files=files,
@@ -100,8 +104,12 @@ class Simulation(Workplace[Tool]):
                 evidence={name: self._examine(name) for name in self._plan.script.examinations} | tested,
             )
 
-    def run_hidden_tests(self, files: Mapping[str, bytes]) -> object:
-        return run_cases(self._plan.script.cases, files, self.confinement, self._plan.state.now)
+    def _run_hidden_tests(self, files: Mapping[str, bytes]) -> object:
+        if (key := frozenset(files.items())) not in self.tested:
+            self.tested[key] = run_cases(
+                self._plan.script.cases, files, self.confinement, self._plan.state.now
+            )
+        return self.tested[key]
 
     def adopt(self, outcome: Outcome) -> None:
         """Take on the rows and files of an outcome, so that its evidence can be gathered again."""

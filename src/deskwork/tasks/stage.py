@@ -61,7 +61,8 @@ class Stage:
         self.now = ctx.now
         self.today = ctx.today
         self.script = Script()
-        self._ctx = ctx
+        self.context = ctx
+        """Acting as nobody."""
         self._seed = seed
         self._unused: dict[str, list[int | None]] = {}
 
@@ -84,20 +85,20 @@ class Stage:
     def money(self, low: float, high: float, step: float = 0.5) -> int:
         """A sum drawn in pounds, as minor units of the world's currency."""
         pence = self.draws.integer(round(low * 100), round(high * 100), round(step * 100))
-        return pence * self._ctx.language.price_level
+        return pence * self.context.language.price_level
 
     def day(self, offset: int) -> date:
         return self.today + timedelta(days=offset)
 
     def moment(self, day: date | int, hour: int, minute: int = 0) -> datetime:
         """A time in the company's zone, on a date or so many days from today."""
-        return self._ctx.local(
+        return self.context.local(
             datetime.combine(self.day(day) if isinstance(day, int) else day, time(hour, minute))
         )
 
     def acting(self, person: Person | None = None, at: datetime | None = None) -> Context:
         """For planting with an app's own functions: `pay.send(stage.acting(ann, last_night), ...)`."""
-        return self._ctx.as_user((person or self.user).email).at(at or self.now)
+        return self.context.as_user((person or self.user).email).at(at or self.now)
 
     def mail(
         self,

@@ -3,6 +3,7 @@
 from functools import cache
 
 from deskwork.apps import APPS, find_app, profile, tools_named
+from deskwork.config.errors import AuthoringError, UsageError
 from deskwork.tasks.scenario import Source
 from deskwork.world import Draws, Tool
 
@@ -35,15 +36,45 @@ def _profile_tools_named_by(tool: Tool) -> list[Tool]:
 @cache
 def tools_for(source: Source) -> tuple[Tool, ...]:
     """A crowded card gets other work apps, drawn for its scenario, and all come in the world's order."""
-    shown = tuple(source.card.apps)
     if not source.card.crowded:
-        return tools_of(shown)
-    named = {name.partition(":")[0] for name in shown}
+        return needed_tools(source)
+    (shown, own), named = _sorted_out(source), {name.partition(":")[0] for name in source.card.apps}
     others = [name for name in ALL_APPS if name not in {*named, "profile"} and not APPS[name].login]
+    room = MAX_SHOWN - len(own)
     for name in Draws("crowd", source.suite, source.name).shuffled(others):
         count = len(tools_of(shown))
-        may_fit = count < CROWD and (name in ALWAYS_SHOWN or count + len(APPS[name].tools) <= MAX_SHOWN)
-        if may_fit and len(tools_of((*shown, name))) <= MAX_SHOWN:
+        # Counting first spares making the schemas of an app that cannot fit.
+        may_fit = count + len(own) < CROWD and count + len(APPS[name].tools) <= room
+        if may_fit and len(tools_of((*shown, name))) <= room:
             shown += (name,)
     chosen = set(tools_of(shown))
-    return tuple(tool for app in APPS.values() for tool in app.tools if tool in chosen)
+    return (*(tool for app in APPS.values() for tool in app.tools if tool in chosen), *own)
+
+
+@cache
+def needed_tools(source: Source) -> tuple[Tool, ...]:
+    shown, own = _sorted_out(source)
+    return own + tools_of(shown) if own else tools_of(shown)
+
+
+@cache
+def every_tool(source: Source) -> tuple[Tool, ...]:
+    own = tuple(tool for app in source.own_apps for tool in app.tools)
+    return tools_of(ALL_APPS) + own if own else tools_of(ALL_APPS)
+
+
+def _sorted_out(source: Source) -> tuple[tuple[str, ...], tuple[Tool, ...]]:
+    """The card's built-in apps, and the tools of its own."""
+    own = {app.name: app for app in source.own_apps}
+    built_in, tools = [], []
+    for name in source.card.apps:
+        app, _, group = name.partition(":")
+        if app in own:
+            tools += [tool for tool in own[app].tools if not group or tool.group in ("", group)]
+            continue
+        try:
+            tools_named(name)
+        except UsageError as error:
+            raise AuthoringError(f"{source.path}: apps: {error}") from None
+        built_in.append(name)
+    return tuple(built_in), tuple(tools)

@@ -21,7 +21,7 @@ from deskwork.tasks.desk import Desk
 from deskwork.tasks.limits import LimitReached, Limits
 from deskwork.tasks.protocols import Confinement, Follower, Task, ToolSpec, located
 from deskwork.tasks.seeded import SeededTask
-from deskwork.tasks.toolboxes import tools_of
+from deskwork.tasks.toolboxes import needed_tools
 from deskwork.training import wire
 from deskwork.training.rewards import REWARDS, RewardName
 
@@ -206,5 +206,5 @@ class Rollout:
 
 def _shown(task: Task, which: Shown) -> Sequence[ToolSpec]:
     if which == "needed" and isinstance(task, SeededTask):
-        return tools_of(tuple(task.source.card.apps))
+        return needed_tools(task.source)
     return task.tools

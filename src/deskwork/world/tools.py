@@ -4,8 +4,9 @@ import inspect
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date, datetime
 from functools import cached_property
-from typing import Any, get_type_hints
+from typing import Any, get_args, get_type_hints
 
 import docstring_parser
 import orjson
@@ -80,8 +81,17 @@ class Tool:
         adapter = TypeAdapter[Any](Any if returned is Result else returned)
         return plain_schema(adapter.json_schema(mode="serialization"), keep_null=True)
 
+    @cached_property
+    def dated(self) -> set[str]:
+        """The arguments that take a day or a moment."""
+        types = get_type_hints(self._function)
+        return {name for name, kind in types.items() if {kind, *get_args(kind)} & {date, datetime}}
+
     def run(self, context: object, arguments: Mapping[str, Any]) -> Result:
         self._admit(context)
+        return self.run_signed_in(context, arguments)
+
+    def run_signed_in(self, context: object, arguments: Mapping[str, Any]) -> Result:
         value = self._function(context, **self.checked(arguments))
         return value if isinstance(value, Result) else Result(to_jsonable_python(value))
 

@@ -12,7 +12,8 @@ from pydantic import Field, JsonValue, ValidationError
 from deskwork.config.errors import UsageError, did_you_mean
 from deskwork.config.jsontext import dumps
 from deskwork.config.model_entry import Table
-from deskwork.config.settings import Settings, explain
+from deskwork.config.settings import Settings
+from deskwork.config.toml_files import explain
 
 _BLANK = re.compile(r"\{\{(\w+)\}\}")
 _BLANKS = (

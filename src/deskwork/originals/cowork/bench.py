@@ -17,10 +17,10 @@ from deskwork.config.errors import DeskworkError
 from deskwork.grading.outcome import Outcome
 from deskwork.grading.verdict import Mark
 from deskwork.originals.cowork.checkout import POOL, Checkout
-from deskwork.originals.cowork.connection import Connection, ServerTool
 from deskwork.originals.task import GRADER_SECONDS, MAX_DETAIL, Findings, Original, files_under
 from deskwork.originals.workbench import Workbench
 from deskwork.sandbox import Backend, Enclosure, Lost, PrivateNetwork
+from deskwork.tasks.mcp_client import Connection, ServerTool
 from deskwork.tasks.protocols import Confinement, ToolSpec
 from deskwork.world import Result
 
@@ -71,7 +71,7 @@ class CoworkBench(Workbench):
                 (folder / "task" / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(copy / name, folder / "task" / name)
             start = partial(server.start, self._network, self.workspace, folder, postgres.variables)
-            self._connections[server.name] = connection = Connection(server, start)
+            self._connections[server.name] = connection = Connection(server.name, start)
             self._held.callback(connection.close)
 
     def run(self, tool: ToolSpec, arguments: Mapping[str, Any]) -> Result:

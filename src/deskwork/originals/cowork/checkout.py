@@ -7,12 +7,12 @@ from functools import cached_property
 from pathlib import Path
 
 from deskwork.config.errors import DeskworkError
-from deskwork.originals.cowork.connection import Connection, ServerTool
 from deskwork.originals.cowork.database import Postgres
 from deskwork.originals.cowork.servers import Server, servers_in
 from deskwork.originals.interpreter import Interpreter
 from deskwork.sandbox import PrivateNetwork
 from deskwork.tasks.folders import remove_tree
+from deskwork.tasks.mcp_client import Connection, ServerTool
 from deskwork.tasks.origins import Origin
 
 POOL = "tasks/finalpool"
@@ -64,7 +64,8 @@ class Checkout:
             held.callback(self.postgres.start(network, folder / "postgres").close)
             workspace = folder / "workspace"
             connection = Connection(
-                server, lambda: server.start(network, workspace, folder / "server", self.postgres.variables)
+                server.name,
+                lambda: server.start(network, workspace, folder / "server", self.postgres.variables),
             )
             held.callback(connection.close)
             return connection.list_tools(workspace)

@@ -5,7 +5,6 @@ from typing import Protocol, runtime_checkable
 
 from pydantic import BaseModel
 
-from deskwork.apps import find_app
 from deskwork.config.errors import UsageError
 from deskwork.config.release import __version__
 from deskwork.tasks.protocols import Task
@@ -64,7 +63,7 @@ def _needs(task: Task) -> Iterator[str]:
     elif not isinstance(task, SeededTask):
         yield "Its grader needs the episode, and not only files."
     # The apps that only edit files keep no rows.
-    elif apps := [name for name in task.info.apps if find_app(name).tables]:
+    elif apps := [name for name in task.info.apps if task.plan.setting.tables_of([name])]:
         yield f"It needs apps: {', '.join(apps)}."
     elif len(task.plan.script.messages) > 1:
         yield "The user follows up on the first answer."

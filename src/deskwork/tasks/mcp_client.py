@@ -12,12 +12,11 @@ from typing import Any
 from deskwork.config.content import Picture
 from deskwork.config.errors import ToolError
 from deskwork.config.release import __version__
-from deskwork.originals.cowork.servers import Server
-from deskwork.originals.tools import CALL_SECONDS
 from deskwork.sandbox import Lost, Service
 from deskwork.world import Result
 
 MAX_NAME = 64
+CALL_SECONDS = 120
 _GREETING = {
     "protocolVersion": "2025-03-26",
     "capabilities": {},
@@ -40,11 +39,15 @@ class ServerTool:
 class Connection:
     """The server starts on first use, and again after it has died or been stopped."""
 
-    def __init__(self, server: Server, start: Callable[[], Service]) -> None:
-        self._name = server.name
+    def __init__(self, name: str, start: Callable[[], Service]) -> None:
+        self._name = name
         self._start = start
         self._service: Service | None = None
         self._numbers = count(1)
+
+    @property
+    def is_up(self) -> bool:
+        return self._service is not None and self._service.alive
 
     def list_tools(self, workspace: Path) -> tuple[ServerTool, ...]:
         pages = [self._request("tools/list", {})]

@@ -1,0 +1,1 @@
+"""A task with no Python: a task.toml, and the folders beside it."""

@@ -1,0 +1,107 @@
+"""What a task.toml and its reference.toml may hold. docs/packs.md explains each key."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, PositiveFloat
+
+from deskwork.language.codes import Lang
+from deskwork.tasks.info import Labels, Split
+from deskwork.tasks.judging import Criterion
+
+TASK_FILE, REFERENCE_FILE = "task.toml", "reference.toml"
+INPUTS, EXPECTED = "inputs", "expected"
+
+Values = dict[str, Any]
+
+
+class _Entry(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class PersonEntry(_Entry):
+    colleague: str | None = None
+    head: str | None = None
+    name: str | None = None
+    email: str | None = None
+
+
+class RecordsEntry(_Entry):
+    tool: str
+    by: str = "user"
+    days_ago: int = Field(default=1, ge=0, le=3650)
+    rows: list[Values] = []
+    csv: str | None = None
+
+
+class TableEntry(_Entry):
+    key: str
+    sheet: str | None = None
+    rows: list[Values] = []
+    csv: str | None = None
+    columns: list[str] | None = None
+
+
+class CheckEntry(_Entry):
+    name: str
+    kind: Literal["must", "gate", "never", "forbid", "may"] = "must"
+    weight: Literal[1, 3, 5] = 3
+    says: Any = None
+
+    file: str | None = None
+    select: Values | None = None
+    editable: Literal[True] | None = None
+    exists: Literal[True] | None = None
+    gone: Literal[True] | None = None
+    count: int | None = None
+    reads: list[Any] | None = None
+    in_order: list[Any] | None = None
+    has: Values | None = None
+    cells: Values | None = None
+    figures: Values | None = None
+    plots: Values | None = None
+    table: TableEntry | None = None
+    changed_outside: list[Values] | None = None
+    flawed: Literal[True] | None = None
+
+    added: str | None = None
+    ever_added: str | None = None
+    changed: str | None = None
+    removed: str | None = None
+    called: str | None = None
+    id: Any = None
+    also: list[str] = []
+    values: Values = {}
+    mailed: str | None = None
+    attaching: str | None = None
+    told: str | None = None
+    answer: Any = None
+
+
+class TaskEntry(_Entry):
+    request: str = Field(min_length=1)
+    language: Lang | None = None
+    split: Split = "test"
+    apps: list[str] = []
+    crowded: bool = False
+    minutes: PositiveFloat
+    price_usd: PositiveFloat
+    value_basis: str = "author-estimated"
+    labels: Labels = Labels(
+        domain="general", capabilities=["tool-use"], complexity="L2", intent="act", output="files"
+    )
+    user: str | None = None
+    people: dict[str, PersonEntry] = {}
+    records: list[RecordsEntry] = []
+    checks: list[CheckEntry] = Field(min_length=1)
+    free: dict[str, str] = {}
+    criteria: list[Criterion] = []
+
+
+class CallEntry(_Entry):
+    tool: str
+    arguments: Values = {}
+
+
+class ReferenceEntry(_Entry):
+    answer: str = ""
+    calls: list[CallEntry] = []

@@ -1,0 +1,142 @@
+"""Tasks with no Python."""
+
+from datetime import date
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+import deskwork
+from deskwork.config.errors import DeskworkError
+from deskwork.documents import build
+from tests.packs.making import HEAD, command, declared, faults, write
+
+ANSWERS = '[[checks]]\nname = "answers"\nanswer = 42\n'
+CHECK = '[[checks]]\nname = "it"\n'
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("reqest = 1\n" + ANSWERS, "reqest is not a setting. Did you mean request"),
+        (ANSWERS + CHECK + "fiel = 'a.csv'", r"checks\[2\].fiel is not a setting. Did you mean file"),
+        (CHECK + "file = 'a.csv'\ntable.kye = 'A'", r"checks\[1\].table.kye .* Did you mean key"),
+        (CHECK + "added = 'todo_task'", r"checks\[1\] \(it\): .* Did you mean todo_tasks"),
+        (CHECK + "added = 'todo_tasks'\nvalues.titel = 'A'", "Did you mean title"),
+        (CHECK + "file = 'a.docx'\nselect.rol = 'heading'", "Did you mean role"),
+        (CHECK + "file = 'a.docx'\nsays = { contains = 'A' }", "Did you mean containing"),
+        (CHECK + "says = 5", "`says` needs `file` or `mailed` or `told`"),
+        (CHECK + "file = 'a.docx'\nflawed = true", 'need kind = "never"'),
+        (CHECK, "It checks nothing"),
+        (CHECK + "mailed = 'usr'", "Did you mean user"),
+        ("apps = ['maill']\n" + ANSWERS, "apps: .* Did you mean mail"),
+        ("user = 'finanse'\n" + ANSWERS, "user: .* Did you mean finance"),
+        ("people.ann = { name = 'Ann' }\n" + ANSWERS, "people.ann: Give `colleague`"),
+        (
+            "records = [{ tool = 'todo_create' }]\n" + ANSWERS,
+            r"records\[1\]: .* Did you mean todo_create_task",
+        ),
+        (
+            "records = [{ tool = 'todo_create_task', rows = [{ title = 'A', deu = 1 }] }]\n" + ANSWERS,
+            r"records\[1\].rows\[1\]: .* Did you mean due",
+        ),
+        ("records = [{ tool = 'todo_create_task', csv = 'no.csv' }]\n" + ANSWERS, "no.csv cannot be read"),
+        ("user = “finance”\n" + ANSWERS, "line 4.*straight quotes"),
+    ],
+)
+def test_a_mistake_names_the_file_the_key_and_the_nearest_valid_one(text, said):
+    with pytest.raises(DeskworkError, match=rf"task\.toml.*{said}"):
+        deskwork.Episode(declared(HEAD + text))
+
+
+@pytest.mark.parametrize(
+    ("language", "saved"),
+    [
+        ("en", b'title,due,labels\n"Pay, then file",2026-06-15,"tax, rent"\n'),
+        (
+            "en",
+            "\ufeffMy tasks\r\n\r\nTitle;Due ;Labels\r\nPay, then file;15/06/2026;tax, rent\r\n;;\r\n".encode(),
+        ),
+        ("ru", "title\tdue\tlabels\r\nPay, then file\t15.06.2026\ttax; rent\r\n".encode("utf-16")),
+        ("zh", 'title,due,labels\r\n"Pay, then file",2026年6月15日,"tax,rent"\r\n'.encode("gbk")),
+    ],
+)
+def test_records_are_read_however_windows_and_spreadsheets_save_them(language, saved):
+    text = f"{HEAD}language = '{language}'\napps = ['todo']\n[[records]]\ntool = 'todo_create_task'\ncsv = 't.csv'\n"
+    as_notepad_saves = (text + ANSWERS).replace("\n", "\r\n").encode("utf-8-sig")
+    with deskwork.Episode(declared(as_notepad_saves, {"t.csv": saved, "inputs/.DS_Store": ""})) as episode:
+        (found,) = episode.call("todo_search", query='"Pay, then file"')["items"]
+        assert (found["due"], sorted(found["labels"])) == ("2026-06-15", ["rent", "tax"])
+        assert not list(episode.workspace.iterdir())
+
+
+def test_an_outsider_can_write_and_be_answered():
+    text = f"""{HEAD}apps = ["mail"]
+people.client = {{ name = "Ann Lee", email = "ann@client.example" }}
+free."mail_messages.subject" = "Any."
+free."mail_messages.body" = "Any."
+
+[[records]]
+tool = "mail_send"
+by = "client"
+rows = [{{ to = ["{{user.email}}"], subject = "When?", body = "Dear {{user.given}}, fill in {{blank}}." }}]
+
+[[checks]]
+name = "gives the day"
+mailed = "client"
+says = 2026-06-19
+"""
+    reference = "[[calls]]\ntool = 'mail_send'\narguments = { to = ['{client.email}'], subject = 'A', body = 'On 19 June.' }"
+    task = declared(text, {"reference.toml": reference})
+    with deskwork.Episode(task) as episode:
+        (mail,) = episode.call("mail_search", sender="ann@client.example")["items"]
+        assert mail["preview"] == f"Dear {task.plan.setting.cast[0].given}, fill in {{blank}}."
+    assert faults(task) == []
+
+
+def sheet(name, header, rows):
+    return build.Sheet(name, header, rows)
+
+
+ORDERS = sheet(
+    "Orders", ["Order", "Units", "Price"], [["A-1", 3, 5], ["A-2", 4, Decimal("2.5")], ["A-3", 9, 1]]
+)
+PRICED = sheet("Orders", ORDERS.header, [["A-1", 3, 6], ["A-2", 4, Decimal("2.75")], ["A-3", 9, 1]])
+DUE = sheet(
+    "Due", ["Who", "On", "Share"], [["Acme", date(2026, 7, 1), 1 / 3], ["Bolt", date(2026, 8, 3), 0.5]]
+)
+LETTER = [
+    build.Heading("Terms"),
+    "Payment is due in 30 days.",
+    "We deliver on Mondays.",
+    "Old stock is sold as seen.",
+]
+MEMO = [build.Heading("Costs"), "We spent £1,250.50.", build.Heading("Plan"), "We move on 3 July 2026."]
+CHART = build.Chart("column", "Sales", ["May", "June"], [build.Series("Net", [10, 25])])
+
+
+@pytest.mark.parametrize(
+    ("name", "before", "after"),
+    [
+        ("due.xlsx", None, build.Workbook([DUE])),
+        ("orders.xlsx", build.Workbook([ORDERS]), build.Workbook([PRICED, DUE])),
+        ("memo.docx", None, build.Report(MEMO)),
+        (
+            "terms.docx",
+            build.Report(LETTER),
+            build.Report([LETTER[0], "Payment is due in 45 days.", LETTER[2]]),
+        ),
+        (
+            "sales.pptx",
+            None,
+            build.Deck([build.Slide("Sales", [build.Bullets(["We sold 35 units."]), CHART])]),
+        ),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_drafted_checks_pass_the_audit(name, before, after):
+    write({"in/notes.txt": "Notes.", f"out/{name}": after.render(), "out/~$lock.docx": ""})
+    write({f"in/{name}": before.render()} if before else {})
+    command("new", "task", "drafted", "--from", "in", "out")
+    (task,) = deskwork.list_tasks("pack:drafted")
+    assert faults(task) == [], Path("drafted/tasks/drafted/task.toml").read_text()
