@@ -33,7 +33,7 @@ CHECK = '[[checks]]\nname = "it"\n'
         ("user = 'finanse'\n" + ANSWERS, "user: .* Did you mean finance"),
         ("people.ann = { name = 'Ann' }\n" + ANSWERS, "people.ann: Give `colleague`"),
         (
-            "records = [{ tool = 'todo_create' }]\n" + ANSWERS,
+            "records = [{ tool = 'todo_creat_task' }]\n" + ANSWERS,
             r"records\[1\]: .* Did you mean todo_create_task",
         ),
         (
@@ -55,14 +55,15 @@ def test_a_mistake_names_the_file_the_key_and_the_nearest_valid_one(text, said):
         ("en", b'title,due,labels\n"Pay, then file",2026-06-15,"tax, rent"\n'),
         (
             "en",
-            "\ufeffMy tasks\r\n\r\nTitle;Due ;Labels\r\nPay, then file;15/06/2026;tax, rent\r\n;;\r\n".encode(),
+            "\ufeffMine\r\n\r\nTitle;Due ;Labels\r\nPay, then file;15/06/2026;tax, rent\r\n;;\r\n".encode(),
         ),
         ("ru", "title\tdue\tlabels\r\nPay, then file\t15.06.2026\ttax; rent\r\n".encode("utf-16")),
         ("zh", 'title,due,labels\r\n"Pay, then file",2026年6月15日,"tax,rent"\r\n'.encode("gbk")),
     ],
 )
 def test_records_are_read_however_windows_and_spreadsheets_save_them(language, saved):
-    text = f"{HEAD}language = '{language}'\napps = ['todo']\n[[records]]\ntool = 'todo_create_task'\ncsv = 't.csv'\n"
+    records = "[[records]]\ntool = 'todo_create_task'\ncsv = 't.csv'\n"
+    text = f"{HEAD}language = '{language}'\napps = ['todo']\n{records}"
     as_notepad_saves = (text + ANSWERS).replace("\n", "\r\n").encode("utf-8-sig")
     with deskwork.Episode(declared(as_notepad_saves, {"t.csv": saved, "inputs/.DS_Store": ""})) as episode:
         (found,) = episode.call("todo_search", query='"Pay, then file"')["items"]
@@ -86,7 +87,8 @@ name = "gives the day"
 mailed = "client"
 says = 2026-06-19
 """
-    reference = "[[calls]]\ntool = 'mail_send'\narguments = { to = ['{client.email}'], subject = 'A', body = 'On 19 June.' }"
+    mail = "{ to = ['{client.email}'], subject = 'A', body = 'On 19 June.' }"
+    reference = f"[[calls]]\ntool = 'mail_send'\narguments = {mail}"
     task = declared(text, {"reference.toml": reference})
     with deskwork.Episode(task) as episode:
         (mail,) = episode.call("mail_search", sender="ann@client.example")["items"]

@@ -45,7 +45,7 @@ def test_a_pack_of_format_1_runs_in_workers_and_is_graded_again():
 
 def test_a_newer_format_is_refused():
     write({"acme/pack.toml": 'format = 2\nname = "acme"\nnovelty = true'})
-    with pytest.raises(deskwork.UsageError, match="format 2.*Upgrade"):
+    with pytest.raises(deskwork.UsageError, match=r"format 2.*Upgrade"):
         deskwork.list_tasks("pack:acme")
 
 

@@ -52,10 +52,10 @@ class Draft:
         for grid in document.grids:
             yield from self._of_grid(grid, document.kind)
         prose = [e for e in document.elements if e.kind == "paragraph" and e.text.strip() and _is_main(e)]
-        if heads := [e.text for e in prose if e.role == "heading"]:
-            yield {"name": "has its headings", "select": {"role": "heading"}, "in_order": heads}
-        if titles := [e.text for e in prose if e.role == "title"]:
-            yield {"name": "has its titles", "select": {"role": "title"}, "in_order": titles}
+        for role in ("title", "heading"):
+            if texts := [e.text for e in prose if e.role == role]:
+                asked = {"in_order": texts} if texts[1:] else {"says": texts[0]}
+                yield {"name": f"has its {role}s", "select": {"role": role}, **asked}
         body = [e for e in prose if e.role not in ("heading", "title")]
         for place, paragraphs in groupby(body, _place):
             if facts := list(dict.fromkeys(f for e in paragraphs for f in self._facts_in(e.text))):
@@ -151,7 +151,10 @@ def _of_paragraphs(found: Sequence[Difference], allowed: list[Entry]) -> Iterato
 
 def _is_main(element: Element) -> bool:
     apart = ("cell", "chart", "comment", "note", "header", "footer", "layout")
-    return not element.hidden and not any(above.kind in apart for above in element.ancestors())
+    is_furniture = element.role in ("slide_number", "date", "footer", "header")
+    return not (element.hidden or is_furniture) and not any(
+        above.kind in apart for above in element.ancestors()
+    )
 
 
 def _place(element: Element) -> Entry:

@@ -17,7 +17,7 @@ class Recorder:
         """Refuses before the work is done, and not after."""
         if not isinstance(task, SeededTask) or not isinstance(task.source.scenario, Declared):
             raise UsageError("--record is for a pack's task.toml. Other tasks have their own solution.")
-        self._task, self._scenario = task, task.source.scenario
+        self._task, self._names = task, task.plan.script.said[0]["names"]
         self.path = task.source.path.with_name(REFERENCE_FILE)
         if self.path.exists():
             raise UsageError(f"{self.path} exists. Delete it to record another.")
@@ -29,7 +29,7 @@ class Recorder:
         }
         kept = {tool.name for tool in self._task.tools if tool.writes} - local
         calls = [
-            {"tool": call.tool, "arguments": self._scenario.names.blanked(dict(call.arguments))}
+            {"tool": call.tool, "arguments": self._names.blanked(dict(call.arguments))}
             for call in outcome.calls
             if call.tool in kept and not call.error
         ]

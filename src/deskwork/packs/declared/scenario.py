@@ -49,27 +49,26 @@ class _Given:
 
 class Declared(Scenario):
     def __init__(self, path: Path, entry: TaskEntry, tools: Sequence[Tool], own_apps: Sequence[App]) -> None:
-        self.names = Names()
         self._path, self._entry = path, entry
         self._tools = {tool.name: tool for tool in tools}
         self._tables = {table.name: table for app in (*APPS.values(), *own_apps) for table in app.tables}
 
     def arrange(self, stage: Stage) -> Rubric:
-        entry, folder, self.names = self._entry, self._path.parent, Names()
+        entry, folder, names = self._entry, self._path.parent, Names()
         with self._at("user"):
             stage.user = stage.cast.colleague(entry.user and _department(stage, entry.user))
-            self.names.add("user", stage.user)
+            names.add("user", stage.user)
         for name, person in entry.people.items():
             with self._at(f"people.{name}"):
-                self.names.add(name, _cast(stage, person))
+                names.add(name, _cast(stage, person))
         for path, data in files_under(folder / INPUTS).items():
             stage.file(path, _Given(data, sha256(data).hexdigest()))
         for number, records in enumerate(entry.records, 1):
-            self._plant(stage, records, f"records[{number}]")
+            self._plant(stage, names, records, f"records[{number}]")
         with self._at("request"):
-            stage.script.messages.append(UserMessage(str(self.names.filled(entry.request.strip()))))
-            stage.script.said.append({})
-        known = self.names, stage.script.files, self._tables, self._tools
+            stage.script.messages.append(UserMessage(str(names.filled(entry.request.strip()))))
+            stage.script.said.append({"names": names})
+        known = names, stage.script.files, self._tables, self._tools
         vocabulary, rules = Vocabulary(folder, *known, stage.words.language.code, stage.today), []
         for number, check in enumerate(entry.checks, 1):
             with self._at(f"checks[{number}] ({check.name})"):
@@ -77,7 +76,7 @@ class Declared(Scenario):
         with self._at("checks"):
             return Rubric(*rules)
 
-    def solve(self, agent: Solver) -> str:
+    def solve(self, agent: Solver, names: Names) -> str:
         folder = self._path.parent
         path, files = folder / REFERENCE_FILE, files_under(folder / EXPECTED)
         if not (files or path.exists()):
@@ -90,10 +89,10 @@ class Declared(Scenario):
                 agent.run(_write_piece, path=name, piece=piece, start=start)
         reference = validated(ReferenceEntry, read_toml(path), path) if path.exists() else ReferenceEntry()
         for call in reference.calls:
-            agent.call(call.tool, **self.names.filled(call.arguments))
-        return str(self.names.filled(reference.answer))
+            agent.call(call.tool, **names.filled(call.arguments))
+        return str(names.filled(reference.answer))
 
-    def _plant(self, stage: Stage, records: RecordsEntry, key: str) -> None:
+    def _plant(self, stage: Stage, names: Names, records: RecordsEntry, key: str) -> None:
         with self._at(key):
             tool = self._tools.get(records.tool)
             if tool is None:
@@ -103,18 +102,18 @@ class Declared(Scenario):
             if tool.slow or not tool.writes or not (records.rows or records.csv):
                 raise AuthoringError("It needs a tool that writes an app's records, and `rows` or `csv`.")
             at = stage.moment(-records.days_ago, 9)
-            ctx = stage.acting(self.names.person(records.by), at)
+            ctx = stage.acting(names.person(records.by), at)
             rows = [(f"{key}.rows[{number}]", row) for number, row in enumerate(records.rows, 1)]
             written = read_rows(self._path.parent / records.csv, stage.today) if records.csv else []
             for number, cells in enumerate(written, 1):
                 rows.append((f"{key}, row {number} of {records.csv}", _arguments(cells, tool, ctx)))
         for place, row in rows:
             with self._at(place):
-                arguments = orjson.loads(dumps(self.names.filled(row)))
+                arguments = orjson.loads(dumps(names.filled(row)))
                 name = arguments.pop(KNOWN_AS, None)
                 made = tool.run_signed_in(ctx, arguments).data
                 if name is not None:
-                    self.names.add(str(name), made if isinstance(made, dict) else {})
+                    names.add(str(name), made if isinstance(made, dict) else {})
 
     @contextmanager
     def _at(self, key: str) -> Iterator[None]:
