@@ -54,7 +54,7 @@ class Draft:
         prose = [e for e in document.elements if e.kind == "paragraph" and e.text.strip() and _is_main(e)]
         for role in ("title", "heading"):
             if texts := [e.text for e in prose if e.role == role]:
-                asked = {"in_order": texts} if texts[1:] else {"says": texts[0]}
+                asked = {"in_order": texts} if texts[1:] else {"reads": texts}
                 yield {"name": f"has its {role}s", "select": {"role": role}, **asked}
         body = [e for e in prose if e.role not in ("heading", "title")]
         for place, paragraphs in groupby(body, _place):
