@@ -147,3 +147,12 @@ def test_a_row_that_rightly_has_only_a_word_is_one_of_the_rows():
     assert (
         Listing("t.csv", "Lot", rows).has_its_rows()(Work(Outcome(files={"t.csv": data}), setting("en"))).ok
     )
+
+
+@pytest.mark.parametrize(
+    ("written", "is_it"),
+    [("FPS 831801", True), ("FPS 831\u202f801", True), ("FPS 831,801", True), ("FPS 8318 01", False)],
+)
+def test_an_identifier_may_have_its_digits_grouped(written, is_it):
+    work = Work(Outcome(files={"t.xlsx": workbook(["Reference", "Sum"], [written, 5])}), setting("en"))
+    assert Listing("t.xlsx", "Reference", {"FPS 831801": {"Sum": 5}}).has_its_rows()(work).ok is is_it

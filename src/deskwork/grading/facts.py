@@ -22,6 +22,7 @@ MAX_VALUES = 300
 
 _CURRENCY_SIGNS = {"£": "GBP", "₽": "RUB", "¥": "CNY", "￥": "CNY", "$": "USD", "€": "EUR"}
 _EXPONENT = re.compile(r"-?[0-9][.,][0-9]+[eE][-+][0-9]{1,2}")
+_GROUPING = re.compile(r"(?<=\d)[ ,'](?=\d{3}(?!\d))")
 _ADDRESS = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+", re.ASCII)
 
 # A fact, its rivals and its traps all look through the same text.
@@ -215,7 +216,8 @@ class Term(Fact):
 
     def fills(self, value: Value, setting: Setting) -> bool:
         written = int(value) if isinstance(value, float) and value.is_integer() else value
-        return value is not None and fold(str(written)) == fold(self.text)
+        text = fold(str(written))
+        return value is not None and fold(self.text) in (text, _GROUPING.sub("", text))
 
     def resembles(self, value: Value, setting: Setting) -> bool:
         """Identifiers resemble each other when they differ only in their digits."""
