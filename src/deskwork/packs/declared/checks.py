@@ -33,6 +33,7 @@ _NEEDS = dict.fromkeys(_ON_A_FILE, ("file",)) | {
     "attaching": ("mailed",),
     "values": _ON_RECORDS,
     "id": ("changed", "removed"),
+    "by": ("plots",),
     "also": ("changed",),
     "changed": ("id",),
     "removed": ("id",),
@@ -82,7 +83,9 @@ class Vocabulary:
             "has": lambda properties: [part.has(**self._values(properties))],
             "cells": lambda cells: (file.cell(at).shows(self._fact(value)) for at, value in cells.items()),
             "figures": lambda all: (part.figure(by).shows(self._fact(value)) for by, value in all.items()),
-            "plots": lambda series: [part.plots({name: self._facts(own) for name, own in series.items()})],
+            "plots": lambda series: [
+                part.plots({name: self._facts(own) for name, own in series.items()}, by=entry.by)
+            ],
             "table": lambda table: self._on_table(file.path, table),
             "changed_outside": lambda free: [file.changed_outside(*(_allowed(file, each) for each in free))],
             "flawed": lambda _: [file.has_flaws()],

@@ -66,10 +66,10 @@ class Draft:
         if body:
             self.free[f"{path}: paragraph"] = _WORDING
         for chart in (e for e in document.elements if e.kind == "chart"):
-            series = {
-                e.text: [_plain(v) for v in e.props["values"]] for e in chart.children if e.kind == "series"
-            }
-            yield {"name": "has its chart", "plots": series}
+            series = [e for e in chart.children if e.kind == "series"]
+            plotted = {e.text: [_plain(value) for value in e.props["values"]] for e in series}
+            categories = [_plain(name) for e in series[:1] for name in e.props.get("categories", ())]
+            yield {"name": "has its chart", "plots": plotted} | ({"by": categories} if categories else {})
 
     def _of_grid(self, grid: Grid, kind: str) -> Iterator[Entry]:
         lines = list(grid.rows.values())

@@ -59,6 +59,7 @@ class CheckEntry(_Entry):
     cells: Values | None = None
     figures: Values | None = None
     plots: Values | None = None
+    by: list[Any] | None = None
     table: TableEntry | None = None
     changed_outside: list[Values] | None = None
     flawed: Literal[True] | None = None
