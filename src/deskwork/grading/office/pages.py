@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from unicodedata import normalize
 
 from deskwork.documents import Element, describe
 from deskwork.grading.check import Check, quoted
@@ -84,4 +85,4 @@ def _shown(sight: Sight, margin: Element, beside: Element) -> str:
             elif _CHAPTER_FIELD.match(field.props.get("code", "")):
                 text = text.replace(field.text, "".join(beside.place.headings[:1]), 1)
         lines.append(text)
-    return " ".join(" ".join(lines).split())
+    return " ".join(normalize("NFKC", " ".join(lines)).split())

@@ -75,7 +75,7 @@ class LiveReferences(Scenario):
         words, lines, replacements = agent.words, outline(agent, REPORT), []
         label = rf"(?:{'|'.join(words.list('labels'))}) \d+"
         captions = [
-            (int(x.number), *m.groups()) for x in lines if (m := re.match(rf"({label})\W+(.*)", x.text))
+            (int(x.number), m[1], m[2]) for x in lines if (m := re.match(rf"({label})\W+(.*)", x.text))
         ]
         for line in (line for line in lines if line.style == "Body Text" and not re.match(label, line.text)):
             text = line.footnote or line.text
@@ -158,8 +158,8 @@ def _write_report(stage: Stage) -> dict[str, list[Any]]:
     ]
     planted["typed"] = [f"{title}\t{4 + n // 3}" for n, title in enumerate(stale)]
     first, end = (build.Paragraph(words(key), style="TOC Heading") for key in ("contents", "tables"))
-    front = [build.Title(manuscript.title, manuscript.subtitle, cover=True), first, *planted["typed"]]
-    stage.file(REPORT, build.Report([*front, *body, end], lang=words.language.code))
+    body[:0] = [build.Title(manuscript.title, manuscript.subtitle, cover=True), first, *planted["typed"]]
+    stage.file(REPORT, build.Report([*body, end], lang=words.language.code))
     return planted
 
 

@@ -71,7 +71,7 @@ class MatchExample(Scenario):
         blank = draft.select(kind="paragraph", text=re.compile(r"^\s*$")).where(page_break=True)
         leaked = "|".join([old_title, words("example.subtitle"), *(chapter.site for chapter in earlier)])
         leak = draft.select(text=re.compile(leaked), anywhere=True).exists()
-        allowed = (
+        allowed: tuple[Any, ...] = (
             prose.may_change(*OF_TEXT, "indent_first", "indent_left", "starts_page"),
             *(
                 part.may_change("formatting")

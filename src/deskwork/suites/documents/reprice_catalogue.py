@@ -28,7 +28,7 @@ class RepriceCatalogue(Scenario):
         blocks: list[build.Block] = [build.Title(words("title"), old_day, cover=True)]
         note: list[Any] = [words("note.title"), day]
         note += [f"{names[n]}: " + (f"{r:+}%" if r else words("note.same")) for n, r in enumerate(rises)]
-        book, rules, allowed = Deliverable(CATALOGUE, made_from=CATALOGUE), [], []
+        book, rules, allowed = Deliverable(CATALOGUE, made_from=CATALOGUE), [], list[Any]()
         parts: dict[str, list[Any]] = defaultdict(list)
         for n, (name, rise, layout) in enumerate(zip(names, rises, layouts, strict=True)):
             old = [_drawn(stage, *((300, 900) if row < 3 else (1800, 9000)), rise) for row in range(ROWS)]

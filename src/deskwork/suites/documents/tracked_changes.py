@@ -91,7 +91,7 @@ class TrackedChanges(Scenario):
         ranks = {
             head + s + tail: (kind, n) for kind, head, *sides, tail in clauses for n, s in enumerate(sides)
         }
-        settled, proposals, remote = defaultdict(list), {}, False
+        settled, proposals, remote = defaultdict[str, list[str]](list), {}, False
         for line in outline(agent, AGREEMENT):
             text, changes = line.text, line.changes
             remote = text in words.list("remote") or (remote and not line.style.startswith("Heading"))
