@@ -1,4 +1,5 @@
 PYTHON ?= python3
+PYTHONS ?= $(PYTHON)
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
@@ -14,13 +15,21 @@ NPM := PATH="$(CURDIR)/.harnesses/node/bin:$$PATH" npm --no-audit --no-fund --no
 
 ALONE := bwrap --dev-bind / / --unshare-net
 
-.PHONY: demo test lint audit audit-quick harnesses bench pins lock
+.PHONY: demo test scenarios installs lint audit audit-quick harnesses bench pins lock
 
 demo: $(VENV)/.product
 	$(BIN)/deskwork demo
 
 test: $(VENV)/.tools
 	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 8
+
+# Solves every scenario in each language, and compares every default task with its pin.
+scenarios: $(VENV)/.tools
+	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 8 tests/suites/every_scenario.py
+
+# Installs a wheel and a git URL outside the checkout, with each of PYTHONS, and runs the demo there.
+installs: $(VENV)/.tools
+	PYTHONS="$(PYTHONS)" $(BIN)/pytest --quiet tests/installs.py
 
 lint: $(VENV)/.tools
 	$(BIN)/ruff check .

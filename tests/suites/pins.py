@@ -1,5 +1,6 @@
 """The world, digest and grader of every default task. `make pins` writes them after a deliberate change."""
 
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import astuple
 from pathlib import Path
 
@@ -13,4 +14,6 @@ def pin(task):
 
 
 if __name__ == "__main__":
-    PINS.write_text("".join(f"{pin(task)}\n" for task in deskwork.list_tasks(lang="all")))
+    with ProcessPoolExecutor() as workers:
+        pins = workers.map(pin, deskwork.list_tasks(lang="all"), chunksize=9)
+        PINS.write_text("".join(f"{line}\n" for line in pins))

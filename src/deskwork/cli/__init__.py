@@ -73,6 +73,8 @@ def _dispatch(argv: list[str]) -> int:
         raise UsageError(
             f"There is no command {name!r}.{did_you_mean(name, COMMANDS)} See `deskwork --help`."
         )
+    if sys.platform == "win32":
+        raise UsageError("Deskwork runs on Linux and macOS. On Windows, use WSL 2.")
     # Only the chosen command is imported, so that help is quick.
     command = import_module(f"{__name__}.{name}")
     parser = _Parser(prog=f"deskwork {name}", description=COMMANDS[name], allow_abbrev=False)

@@ -1,5 +1,6 @@
 """Writing a run folder, so that it survives being killed at any moment."""
 
+import errno
 import hashlib
 import os
 import re
@@ -64,7 +65,9 @@ class RunFolder:
         try:
             yield
         except OSError as error:
-            raise UsageError(f"Cannot write to {self.path}: {error.strerror}.") from error
+            is_full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+            advice = " What was finished is saved: free some space, and run the same command again." * is_full
+            raise UsageError(f"Cannot write to {self.path}: {error.strerror}.{advice}") from error
 
 
 def existing_manifest(path: Path) -> Manifest | None:

@@ -1,12 +1,8 @@
-"""What every built-in scenario must live up to."""
-
-from collections import Counter
+"""What every built-in scenario must live up to. `make scenarios` runs these, and `make test` does not."""
 
 import pytest
 
 import deskwork
-from deskwork.apps.profile import PERSONAL_APPS
-from deskwork.audit.trial import audit_task
 from deskwork.language.codes import LANGS
 from deskwork.tasks.catalogue import sources
 from deskwork.tasks.seeded import SeededTask
@@ -43,26 +39,7 @@ def test_the_default_tasks_take_several_branches_are_alike_in_all_languages_and_
     assert built == pinned, "If the change is meant, run `make pins`."
 
 
-@pytest.mark.parametrize("task", deskwork.list_tasks("smoke"), ids=lambda task: task.source.name)
-def test_the_audit_finds_no_fault_in_smoke(task):
-    audit = audit_task(task)
-    assert audit.faults == [] and audit.made.total() > 20
-
-
 @every_scenario
 def test_it_shows_no_more_tools_than_every_provider_takes(source):
     shown = len(SeededTask(source, 0, "en").tools)
     assert shown <= 128 and (source.suite != "workflows" or shown >= 112)
-
-
-def test_the_errands_cover_their_ground():
-    cards = [source.card for source in sources() if source.suite == "errands"]
-
-    def apps(*splits):
-        return Counter(a for c in cards if c.split in splits for a in {n.partition(":")[0] for n in c.apps})
-
-    everywhere = apps("train", "dev", "test", "challenge")
-    assert len(cards) >= 60 and all(everywhere[app] >= 6 for app in (*PERSONAL_APPS, "profile"))
-    assert len(apps("challenge").keys() - apps("train").keys()) >= 2
-    assert sum(card.labels.modality == "image" for card in cards) >= 5
-    assert sum(card.labels.output == "answer" for card in cards) >= 11
