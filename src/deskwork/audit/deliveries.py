@@ -12,7 +12,10 @@ from deskwork.audit.subject import Subject
 from deskwork.documents import Difference, Element
 from deskwork.grading.outcome import Outcome
 
-_CONTENT = ("paragraph", "cell", "chart", "picture", "connector", "media", "animation", "transition", "page")
+_CONTENT = frozenset(
+    {"paragraph", "cell", "chart", "picture", "connector", "media", "animation", "transition", "page"}
+    | {"validation", "conditional_format"}
+)
 
 
 class Look(NamedTuple):

@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from datetime import date
 from functools import partial
 from itertools import cycle
 
@@ -76,6 +77,8 @@ def _in_file(delivery: Delivery) -> Iterator[Attempt]:
                 as_formula = partial(output.with_cell, element, f"={element.value}*2/2", formula=True)
                 yield delivery.attempt(f"{where} as a formula", as_formula, "pass")
             continue
+        if isinstance(element, Cell) and isinstance(element.value, date) and delivery.input:
+            continue  # Among the dates of a workbook that was given, text is no date.
         for figure in figures_in(element.text, delivery.subject.setting):
             for new in figure.respelt:
                 respelt = partial(output.with_text, element, figure.text, new)

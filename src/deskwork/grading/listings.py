@@ -1,12 +1,14 @@
 """A table that the agent delivers: in a workbook, a CSV file, a Word document or a slide."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from math import isclose
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from deskwork.config.errors import AuthoringError
+from deskwork.documents import Document
 from deskwork.grading.check import Check, Finding, quoted
 from deskwork.grading.facts import Fact, Term, as_fact
 from deskwork.grading.headers import Line, lines_under
@@ -46,6 +48,7 @@ class Listing:
             }
             for name, row in rows.items()
         }
+        self._readings: WeakKeyDictionary[Document, _Reading] = WeakKeyDictionary()
         self._samples: dict[str, Fact | None] = {}
         """For each column, a fact that shows what sort it holds."""
         for row in self._rows.values():
@@ -87,6 +90,29 @@ class Listing:
         )
         return Check(f"in {self._path}, {' / '.join(columns)} of {values}", test, (self._path,))
 
+    def has_right_rows(self, keys: Iterable[object], *columns: str) -> Check:
+        """Each of these keys has one row, right in these columns or else in all. Other rows do not matter."""
+        wanted = {key: self._rows[key] for key in map(as_fact, keys)}
+        if not wanted:
+            raise AuthoringError("Name at least one row.")
+        cells = [
+            (key, c, fact) for key, row in wanted.items() for c, fact in row.items() if c in (columns or row)
+        ]
+
+        def test(work: Work) -> Finding:
+            reading, setting = self._read(work), work.setting
+            wrong = [f"{key} is missing" for key in wanted if key not in reading.lines]
+            wrong += [
+                f"{name} is repeated" for name in reading.extra if any(k.fills(name, setting) for k in wanted)
+            ]
+            for key, column, fact in cells:
+                if (line := reading.lines.get(key)) and not line.holds(column, fact, setting):
+                    wrong.append(f"{column} for {key} is {line.shown(column)}")
+            return Finding(not wrong, quoted("; ".join(wrong)) if wrong else "the same")
+
+        values = "; ".join(f"{column} for {key}: {fact or 'empty'}" for key, column, fact in cells)
+        return Check(f"in {self._path}, {values}", test, (self._path,))
+
     def has_row(self, key: object, **cells: object) -> Check:
         """A row with this key and these values is there, whether or not it should be. For traps."""
         facts = {column: as_fact(value) for column, value in {self._key: key, **cells}.items()}
@@ -108,6 +134,12 @@ class Listing:
             yield f"the total of {column} is {reading.totals[0].shown(column)}, which is not their sum"
 
     def _read(self, work: Work) -> _Reading:
+        document = work.document(self._path)
+        if document not in self._readings:
+            self._readings[document] = self._sorted_out(work)
+        return self._readings[document]
+
+    def _sorted_out(self, work: Work) -> _Reading:
         reading, setting, sample = _Reading(), work.setting, next(iter(self._rows))
         for line in self._entries(work):
             name, key = line[self._key], self._key_of(line, setting)

@@ -75,6 +75,8 @@ class Sheet(Content):
     freeze: bool = True
     filter: bool = False
     hidden: bool = False
+    fitted: bool = True
+    print_area: str = ""
 
     @property
     def columns(self) -> list[Column]:

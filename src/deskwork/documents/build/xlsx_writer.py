@@ -89,12 +89,20 @@ class _SheetWriter:
             page.set_column(x, x, width, None, {"hidden": column.hidden})
         for number, chart in enumerate(sheet.charts if self.results else ()):
             self._chart(chart, number)
-        page.set_paper(_A4)
-        page.fit_to_pages(1, 0)
-        if sheet.charts or sum(self.widths) > 80:
-            page.set_landscape()
+        if sheet.fitted:
+            self._fit_to_paper()
+        if sheet.print_area:
+            page.print_area(sheet.print_area)
         if sheet.hidden:
             page.hide()
+
+    def _fit_to_paper(self) -> None:
+        self.page.set_paper(_A4)
+        self.page.fit_to_pages(1, 0)
+        if self.sheet.charts or sum(self.widths) > 80:
+            self.page.set_landscape()
+        if self.sheet.header:
+            self.page.repeat_rows(self.top - 1)
 
     def _style(self, **properties: object) -> Any:
         key = repr(properties)
@@ -131,7 +139,6 @@ class _SheetWriter:
             self.page.write_string(y, x, column.name, self._style(**look, **side))
             self.widths[x] = text_width(column.name) + 2 * self.sheet.filter
         self.page.set_row(y, 21)
-        self.page.repeat_rows(y)
         if self.sheet.freeze:
             self.page.freeze_panes(self.top, 0)
         if self.sheet.filter:

@@ -8,6 +8,10 @@ from deskwork.documents.addresses import Area
 Position = tuple[int, int]
 
 
+class FormulaText(str):
+    """A formula to set a cell to, where any other text is only text."""
+
+
 class ErrorValue(str):
     """An error such as `#N/A`, as opposed to text that reads the same."""
 

@@ -37,7 +37,7 @@ def add_extras(element: Element, sheet: StoredSheet, styles: Styles) -> None:
     # Both kinds of rule are in an extension when they refer to another sheet.
     for node in descendants(sheet.root, "dataValidation"):
         _add_validation(element, sheet, node)
-    for node in descendants(sheet.root, "cfRule"):
+    for node in sorted(descendants(sheet.root, "cfRule"), key=lambda rule: int(rule.get("priority", 0))):
         _add_conditional_format(element, sheet, node, styles)
 
 

@@ -7,7 +7,16 @@ from deskwork.documents.addresses import Area, address
 from deskwork.documents.document import Document
 from deskwork.documents.drawing.theme import Theme
 from deskwork.documents.errors import Flaw
-from deskwork.documents.formulas.request import ErrorValue, Position, Results, Scalar, Table, Workbook
+from deskwork.documents.formulas.request import (
+    ErrorValue,
+    Formula,
+    FormulaText,
+    Position,
+    Results,
+    Scalar,
+    Table,
+    Workbook,
+)
 from deskwork.documents.model import Element, Place, Source, Value
 from deskwork.documents.native.pool import run_confined
 from deskwork.documents.package.nodes import child, children, content, descendants, flag
@@ -92,7 +101,9 @@ def _set_inputs(sheets: list[StoredSheet], inputs: Inputs) -> None:
         sheet.styles.setdefault((row, column), 0)
         sheet.cells.formulas.pop((row, column), None)
         sheet.cells.constants.pop((row, column), None)
-        if value is not None:
+        if isinstance(value, FormulaText):
+            sheet.cells.formulas[row, column] = Formula(str(value), None, False)
+        elif value is not None:
             sheet.cells.constants[row, column] = values.stored_form(value)
 
 

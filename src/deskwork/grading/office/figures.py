@@ -1,7 +1,7 @@
 """One value in a sheet or table, by its address or its label, and how it follows the inputs."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, time
 from decimal import Decimal
@@ -9,7 +9,7 @@ from functools import cache
 
 from deskwork.config.errors import AuthoringError
 from deskwork.documents import Area, Cell, Element, Unreadable, Value, describe, kind_of
-from deskwork.documents.addresses import quote_sheet, split_sheet
+from deskwork.documents.addresses import address, quote_sheet, split_sheet
 from deskwork.grading.check import Check, Finding, quoted
 from deskwork.grading.facts import Fact, Number, Term, as_fact
 from deskwork.grading.matches import Match
@@ -60,16 +60,42 @@ def cell_at(query: Query, reference: str) -> Figure:
     sheet, area = _parsed(reference, "A cell is written like 'B2' or 'Sheet!B2'")
 
     def locate(work: Work, _: Suits) -> list[Spot]:
-        grids = _grids(*query.found(work))
-        named = (
-            rows for grid, rows in grids.items() if not sheet or fold(grid.place.sheet or "") == fold(sheet)
-        )
-        cell = next(named, {}).get(area.top, {}).get(area.left)
+        cell = _rows_of(query, sheet, work).get(area.top, {}).get(area.left)
         if cell is None:
             raise Unreadable(f"{reference} is empty, hidden or missing")
         return [(cell, cell.value)]
 
     return Figure(query, f"cell {reference} of {query}", locate)
+
+
+def block(query: Query, corner: str, rows: Sequence[Sequence[object]]) -> Check:
+    sheet, area = _parsed(corner, "A corner is written like 'B2' or 'Sheet!B2'")
+    facts = {
+        (y, x): as_fact(value)
+        for y, row in enumerate(rows, area.top)
+        for x, value in enumerate(row, area.left)
+    }
+    if not facts:
+        raise AuthoringError("`shows_from` needs at least one value.")
+
+    def faults(work: Work) -> Iterator[str]:
+        cells = _rows_of(query, sheet, work)
+        for (row, column), fact in facts.items():
+            cell = cells.get(row, {}).get(column)
+            if cell is None or not fact.fills(cell.value, work.setting):
+                yield f"{address(row, column)} is {quoted(cell.value) if cell else 'empty'}, not {fact}"
+
+    return query.check(f"from {corner}, {', '.join(map(str, facts.values()))}", faults)
+
+
+def _rows_of(query: Query, sheet: str | None, work: Work) -> Rows:
+    sight, elements = query.found(work)
+    if sheet:
+        parts = (
+            p for element in elements for p in ([element] if element.parent else sight.children(element))
+        )
+        elements = [part for part in parts if part.place.sheet and fold(part.place.sheet) == fold(sheet)]
+    return next(iter(_grids(sight, elements).values()), {})
 
 
 def labelled(query: Query, label: object, column: object) -> Figure:

@@ -19,6 +19,7 @@ from deskwork.grading.office import (
     pages,
     presence,
     revisions,
+    sheet_rules,
     wording,
 )
 from deskwork.grading.office.changes import Allowance, is_changed
@@ -105,6 +106,25 @@ class Selection(Query):
     def figure(self, label: object, *, under: object = None) -> figures.Figure:
         """The value beside a label in any sheet or table, or in the label's row `under` a heading."""
         return figures.labelled(self, label, under)
+
+    def shows_from(self, corner: str, *rows: Sequence[object]) -> Check:
+        """The cells from `Sheet!B2` rightwards and downwards show these facts."""
+        return figures.block(self, corner, rows)
+
+    def validates(
+        self,
+        accepted: sheet_rules.Entries,
+        refused: sheet_rules.Entries,
+        given: sheet_rules.Entries | None = None,
+    ) -> Check:
+        """These sheets take some entries and stop others, with all of them and `given` in place."""
+        return sheet_rules.validates(self, accepted, refused, given or {})
+
+    def highlights(
+        self, fill: str, cells: Sequence[str], others: Sequence[str], given: sheet_rules.Entries | None = None
+    ) -> Check:
+        """Conditional formats give some cells of these sheets this fill, and not the others."""
+        return sheet_rules.highlights(self, fill, cells, others, given or {})
 
     def plots(
         self,
