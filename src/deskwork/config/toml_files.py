@@ -80,4 +80,6 @@ def _advice(text: str, problem: str) -> str:
     line = text.split("\n")[int(number) - 1] if number.isdecimal() else ""
     if line.partition("=")[2].lstrip(" [{").startswith(tuple(_CURLY_QUOTES)):
         return ' Use straight quotes (").'
+    if any(space in line for space in "\u00a0\u3000"):
+        return " It holds a no-break or full-width space: type the line again."
     return " In a path, write / for each \\." if "\\" in line else ""

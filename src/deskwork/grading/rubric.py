@@ -89,7 +89,9 @@ class Rubric:
         claims: dict[RowId, list[Claim]] = {}
         for rule, finding in findings:
             for row, claim in finding.claims.items() if rule.wanted else ():
-                claims.setdefault(row, []).append(claim)
+                # Part of an allowance is not allowed: `may(all_of(...))` means all or none.
+                if finding.ok or claim.wrong or rule.kind != "allowance":
+                    claims.setdefault(row, []).append(claim)
         marks = [
             Mark(rule.name, rule.kind, rule.weight, finding.ok == rule.wanted, _detail(rule, finding))
             for rule, finding in findings

@@ -1,0 +1,17 @@
+import pytest
+
+import deskwork
+from deskwork.authoring import Rubric, added, all_of, answer, containing, may, must, todo
+from deskwork.episode import outcome_of
+from deskwork.grading.work import Work
+
+
+@pytest.mark.parametrize(("titles", "passes"), [([], True), (["Pack"], False), (["Pack", "Post"], True)])
+def test_an_allowance_of_several_parts_is_for_all_of_them_or_none(titles, passes):
+    both = all_of(added(todo.tasks, title="Pack"), added(todo.tasks, title="Post"))
+    rubric = Rubric(must("answers", 1, answer(containing("done"))), may("plans both", both))
+    with deskwork.Episode("workflows/minutes-to-tasks/0/en") as episode:
+        for title in titles:
+            episode.call("todo_create_task", title=title)
+        episode.reply("Done.")
+        assert rubric.grade(Work(outcome_of(episode), episode.task.plan.setting)).passed == passes
