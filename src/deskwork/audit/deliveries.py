@@ -127,6 +127,7 @@ def _taken_apart(element: Element) -> Iterator[Difference]:
         is_blank = part.kind in ("cell", "paragraph") and not part.text.strip()
         holds_paragraphs = part.kind == "cell" and part.children
         in_template = any(above.kind in ("layout", "chart") for above in part.ancestors())
-        is_content = part.kind == "series" or (part.kind in _CONTENT and not in_template)
+        is_printed = part.kind in ("header", "footer") and part.place.sheet is not None
+        is_content = part.kind == "series" or is_printed or (part.kind in _CONTENT and not in_template)
         if is_content and not (part.hidden or is_blank or holds_paragraphs):
             yield Difference("added", part)

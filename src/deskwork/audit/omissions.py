@@ -8,6 +8,7 @@ from itertools import groupby
 from deskwork.audit.attempts import Attempt
 from deskwork.audit.deliveries import Delivery, deliveries
 from deskwork.audit.figures import figures_in
+from deskwork.audit.print_settings import unset_print_settings
 from deskwork.audit.subject import Subject
 from deskwork.audit.written import without
 from deskwork.documents import Difference, describe
@@ -24,6 +25,7 @@ def omissions(subject: Subject) -> Iterator[Attempt]:
         for difference in delivery.differences:
             what, excuse = f"without this: {difference}", delivery.excuse(difference.element)
             yield delivery.attempt(what, partial(_undone, delivery, difference), "flip its check", excuse)
+        yield from unset_print_settings(delivery)
         for paragraph, name, old, new in delivery.looks:
             unset = 0 if isinstance(new, int | float) else None
             undone = partial(delivery.output.with_look, paragraph, name, unset if old is None else old)
