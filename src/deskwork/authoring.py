@@ -73,6 +73,7 @@ from deskwork.tasks.quarters import Quarter
 from deskwork.tasks.receipts import Receipt
 from deskwork.tasks.scenario import Scenario, Turns
 from deskwork.tasks.screens import Screen
+from deskwork.tasks.sheet_dumps import sheets_of
 from deskwork.tasks.shopping import (
     any_order_of,
     cart_left_with,
@@ -125,7 +126,8 @@ __all__ = [
     "measures", "meets", "memory", "mentioning", "minor", "money", "music", "must", "never", "new_rows",
     "new_version", "notes", "one_of", "opens", "ordered", "outline", "pairing", "papers", "pay", "people",
     "phone", "plant_paper", "plant_skill", "pointing_at", "print_deck", "profile", "quiet_accounts", "rail",
-    "recipes", "removed", "rings", "rounded", "satisfying", "save_address", "scheduler", "sheets", "shipped",
+    "recipes", "removed", "rings", "rounded", "satisfying", "save_address", "scheduler", "sheets",
+    "sheets_of", "shipped",
     "shop", "shopping_for", "skill_path", "slide_titled", "sold_singly", "split", "stating", "store",
     "texted", "todo", "told", "totalling", "trap", "unbought", "uploaded", "video", "web", "wiki", "worded",
 ]  # fmt: skip
