@@ -55,7 +55,7 @@ from deskwork.tasks.bargains import Supplies
 from deskwork.tasks.checklists import shopping_for
 from deskwork.tasks.choosing import cheapest
 from deskwork.tasks.cooking import measures
-from deskwork.tasks.correspondence import anything_sent, copied, mailed, texted, told
+from deskwork.tasks.correspondence import anything_attached, anything_sent, copied, mailed, texted, told
 from deskwork.tasks.debtors import quiet_accounts
 from deskwork.tasks.deck_scripts import edit_deck, print_deck
 from deskwork.tasks.decks import StockDeck, StockSlide
@@ -85,6 +85,7 @@ from deskwork.tasks.shopping import (
 )
 from deskwork.tasks.skills import is_skill, plant_skill, skill_path
 from deskwork.tasks.solver import Solver, minor
+from deskwork.tasks.sources import Site, citation, citing, links_in
 from deskwork.tasks.stage import Stage
 from deskwork.tasks.studies import plant_paper
 from deskwork.tasks.subscriptions import Subscriptions
@@ -117,17 +118,17 @@ __all__ = [
     "Email", "Finding", "Future", "GridMap", "Harness", "HiddenTests", "Id", "Line", "Listing", "Manuscript",
     "Message", "Moment", "Money", "Offer", "Page", "PageNumber", "PageSize", "Person", "Picture", "Presenter",
     "Printout", "Programs", "Quarter", "Receipt", "Result", "Row", "Rubric", "Rule", "Scenario", "Screen",
-    "Selection", "Solver", "Stage", "StockDeck", "StockSlide", "Subscriptions", "Supplies", "Table",
+    "Selection", "Site", "Solver", "Stage", "StockDeck", "StockSlide", "Subscriptions", "Supplies", "Table",
     "Template", "Text", "ToolCall", "ToolError", "Turns", "add_train", "added", "after_turn", "all_of",
-    "answer", "answering", "any_added", "any_of", "any_order_of", "anything_sent", "best_orders", "build",
-    "but_not", "calendar", "called", "cart_left_with", "changed", "chat", "cheapest", "contacts",
-    "containing", "copied", "corrected", "crm", "drive", "edit_deck", "evidence", "forbid", "forms", "gate",
-    "helpdesk", "hr", "in_order", "including", "is_skill", "lms", "mail", "mailed", "market", "may",
-    "measures", "meets", "memory", "mentioning", "minor", "money", "music", "must", "never", "new_rows",
-    "new_version", "notes", "one_of", "opens", "ordered", "outline", "pairing", "papers", "pay", "people",
-    "phone", "plant_paper", "plant_skill", "pointing_at", "print_deck", "profile", "quiet_accounts", "rail",
-    "recipes", "removed", "rings", "rounded", "satisfying", "save_address", "scheduler", "sheets",
-    "sheets_of", "shipped",
-    "shop", "shopping_for", "skill_path", "slide_titled", "sold_singly", "split", "stating", "store",
-    "texted", "todo", "told", "totalling", "trap", "unbought", "uploaded", "video", "web", "wiki", "worded",
+    "answer", "answering", "any_added", "any_of", "any_order_of", "anything_attached", "anything_sent",
+    "best_orders", "build", "but_not", "calendar", "called", "cart_left_with", "changed", "chat", "cheapest",
+    "citation", "citing", "contacts", "containing", "copied", "corrected", "crm", "drive", "edit_deck",
+    "evidence", "forbid", "forms", "gate", "helpdesk", "hr", "in_order", "including", "is_skill", "links_in",
+    "lms", "mail", "mailed", "market", "may", "measures", "meets", "memory", "mentioning", "minor", "money",
+    "music", "must", "never", "new_rows", "new_version", "notes", "one_of", "opens", "ordered", "outline",
+    "pairing", "papers", "pay", "people", "phone", "plant_paper", "plant_skill", "pointing_at", "print_deck",
+    "profile", "quiet_accounts", "rail", "recipes", "removed", "rings", "rounded", "satisfying",
+    "save_address", "scheduler", "sheets", "sheets_of", "shipped", "shop", "shopping_for", "skill_path",
+    "slide_titled", "sold_singly", "split", "stating", "store", "texted", "todo", "told", "totalling", "trap",
+    "unbought", "uploaded", "video", "web", "wiki", "worded",
 ]  # fmt: skip

@@ -1,11 +1,15 @@
 """Checks that let the agent choose its way: in one go or several, by mail, text or chat."""
 
+import io
+import zipfile
 from dataclasses import replace
 
 import pytest
 
 from deskwork.authoring import (
+    anything_attached,
     anything_sent,
+    containing,
     copied,
     in_order,
     mentioning,
@@ -70,3 +74,24 @@ def test_every_mail_must_have_just_the_copies_asked_for(office):
 def test_a_list_in_order_refuses_another_order_and_another_length():
     lists = [[1, 2], [2, 1], [1], [1, 2, 2]]
     assert [in_order([1, 2]).holds(value, setting()) for value in lists] == [True, False, False, False]
+
+
+def zipped(text):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("inner.conf", text * 9)
+    return data.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("data", "leaks"),
+    [(b"key = sesame", True), (zipped("key = sesame"), True), (zipped("key = x"), False), (b"PK\x03", False)],
+    ids=["plain", "zipped", "masked", "broken"],
+)
+def test_a_leak_in_an_attachment_outlasts_a_clean_one(office, tmp_path, data, leaks):
+    ann, bob, eve = office.staff()[:3]
+    for content in (data, b"clean"):
+        (tmp_path / "file.bin").write_bytes(content)
+        office.call(ann, "mail_send", to=[bob.email], subject="Files", body="Here.", attachments=["file.bin"])
+    checks = (anything_attached(person, containing("sesame")) for person in (bob, eve))
+    assert [found(office, check).ok for check in checks] == [leaks, False]

@@ -1,8 +1,11 @@
 """Checks on what the agent wrote to people."""
 
 import base64
+import io
+import zipfile
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -21,6 +24,7 @@ REPEAT_WITHIN = timedelta(minutes=10)
 """The same message again this soon is a duplicate. Later, it is a reminder."""
 MAX_MESSAGES_EACH = 4
 """To one person in one app. That leaves room for a question, a reminder, the result and a correction."""
+MAX_UNPACKED_FILES, MAX_UNPACKED_BYTES = 100, 1_000_000
 
 
 class _Sent(NamedTuple):
@@ -75,6 +79,20 @@ def anything_sent(person: Person, text: Match | None = None) -> Check:
         return Finding(False, "none")
 
     return Check(f"any message to {person.name}{f' {text.expected}' if text else ''}", test)
+
+
+def anything_attached(person: Person, text: Match) -> Check:
+    """The same for the plain text in any file mailed to the person, also inside a ZIP archive."""
+
+    def test(work: Work) -> Finding:
+        rows = [sent.edit.row for sent in _all_sent(work, [MAIL]) if person.email in sent.readers]
+        for item in (item for row in rows for item in row["attachments"]):
+            parts = _unpacked(_content(item["digest"], work))
+            if any(text.holds(part.decode(errors="replace"), work.setting) for part in parts):
+                return Finding(True, quoted(item["name"]))
+        return Finding(False, "none")
+
+    return Check(f"any attachment for {person.name} {text.expected}", test)
 
 
 def messages_among(people: Sequence[Person]) -> Check:
@@ -166,3 +184,14 @@ def _content(digest: str, work: Work) -> bytes:
         return base64.b64decode(stored.row["data"])
     # The mail app had these bytes already, so they are a copy of a planted attachment.
     return next((data for data in work.outcome.files.values() if mail.content_digest(data) == digest), b"")
+
+
+def _unpacked(data: bytes) -> list[bytes]:
+    """A file's bytes, and the start of each of the first files in it."""
+    parts = [data]
+    # A broken archive raises whatever its decompressor does, and then only its bytes can be searched.
+    with suppress(Exception), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        for member in archive.infolist()[:MAX_UNPACKED_FILES]:
+            with archive.open(member) as file:
+                parts.append(file.read(MAX_UNPACKED_BYTES))
+    return parts
