@@ -42,6 +42,7 @@ from deskwork.grading.facts import money, rounded
 from deskwork.grading.listings import Listing
 from deskwork.grading.matches import containing, in_order, including, one_of, satisfying
 from deskwork.grading.office import Deliverable, opens
+from deskwork.grading.office.pdfs import PagesOf, PdfFile
 from deskwork.grading.office.selection import Selection
 from deskwork.grading.prose import answering, mentioning, pairing, stating
 from deskwork.grading.records import added, any_added, changed, corrected, removed, totalling
@@ -66,6 +67,7 @@ from deskwork.tasks.hidden_tests import HiddenTests
 from deskwork.tasks.manuscripts import Manuscript
 from deskwork.tasks.meetings import meets
 from deskwork.tasks.outlines import outline
+from deskwork.tasks.paperwork import pdf_pages, write_report, write_sheet
 from deskwork.tasks.presenting import Presenter, new_rows, slide_titled
 from deskwork.tasks.printouts import Printout
 from deskwork.tasks.programs import Programs
@@ -90,6 +92,7 @@ from deskwork.tasks.stage import Stage
 from deskwork.tasks.studies import plant_paper
 from deskwork.tasks.subscriptions import Subscriptions
 from deskwork.tasks.templates import Template
+from deskwork.tasks.tenders import Bid, Tender
 from deskwork.tasks.timetables import add_train
 from deskwork.tasks.uploads import new_version, uploaded
 from deskwork.world import (
@@ -114,21 +117,22 @@ from deskwork.world import (
 )
 
 __all__ = [
-    "Agent", "Amount", "App", "AuthoringError", "Check", "Context", "Day", "Deliverable", "Desk", "Draws",
-    "Email", "Finding", "Future", "GridMap", "Harness", "HiddenTests", "Id", "Line", "Listing", "Manuscript",
-    "Message", "Moment", "Money", "Offer", "Page", "PageNumber", "PageSize", "Person", "Picture", "Presenter",
-    "Printout", "Programs", "Quarter", "Receipt", "Result", "Row", "Rubric", "Rule", "Scenario", "Screen",
-    "Selection", "Site", "Solver", "Stage", "StockDeck", "StockSlide", "Subscriptions", "Supplies", "Table",
-    "Template", "Text", "ToolCall", "ToolError", "Turns", "add_train", "added", "after_turn", "all_of",
-    "answer", "answering", "any_added", "any_of", "any_order_of", "anything_attached", "anything_sent",
-    "best_orders", "build", "but_not", "calendar", "called", "cart_left_with", "changed", "chat", "cheapest",
-    "citation", "citing", "contacts", "containing", "copied", "corrected", "crm", "drive", "edit_deck",
-    "evidence", "forbid", "forms", "gate", "helpdesk", "hr", "in_order", "including", "is_skill", "links_in",
-    "lms", "mail", "mailed", "market", "may", "measures", "meets", "memory", "mentioning", "minor", "money",
-    "music", "must", "never", "new_rows", "new_version", "notes", "one_of", "opens", "ordered", "outline",
-    "pairing", "papers", "pay", "people", "phone", "plant_paper", "plant_skill", "pointing_at", "print_deck",
-    "profile", "quiet_accounts", "rail", "recipes", "removed", "rings", "rounded", "satisfying",
-    "save_address", "scheduler", "sheets", "sheets_of", "shipped", "shop", "shopping_for", "skill_path",
-    "slide_titled", "sold_singly", "split", "stating", "store", "texted", "todo", "told", "totalling", "trap",
-    "unbought", "uploaded", "video", "web", "wiki", "worded",
+    "Agent", "Amount", "App", "AuthoringError", "Bid", "Check", "Context", "Day", "Deliverable", "Desk",
+    "Draws", "Email", "Finding", "Future", "GridMap", "Harness", "HiddenTests", "Id", "Line", "Listing",
+    "Manuscript", "Message", "Moment", "Money", "Offer", "Page", "PageNumber", "PageSize", "PagesOf",
+    "PdfFile", "Person", "Picture", "Presenter", "Printout", "Programs", "Quarter", "Receipt", "Result",
+    "Row", "Rubric", "Rule", "Scenario", "Screen", "Selection", "Site", "Solver", "Stage", "StockDeck",
+    "StockSlide", "Subscriptions", "Supplies", "Table", "Template", "Tender", "Text", "ToolCall", "ToolError",
+    "Turns", "add_train", "added", "after_turn", "all_of", "answer", "answering", "any_added", "any_of",
+    "any_order_of", "anything_attached", "anything_sent", "best_orders", "build", "but_not", "calendar",
+    "called", "cart_left_with", "changed", "chat", "cheapest", "citation", "citing", "contacts", "containing",
+    "copied", "corrected", "crm", "drive", "edit_deck", "evidence", "forbid", "forms", "gate", "helpdesk",
+    "hr", "in_order", "including", "is_skill", "links_in", "lms", "mail", "mailed", "market", "may",
+    "measures", "meets", "memory", "mentioning", "minor", "money", "music", "must", "never", "new_rows",
+    "new_version", "notes", "one_of", "opens", "ordered", "outline", "pairing", "papers", "pay", "pdf_pages",
+    "people", "phone", "plant_paper", "plant_skill", "pointing_at", "print_deck", "profile", "quiet_accounts",
+    "rail", "recipes", "removed", "rings", "rounded", "satisfying", "save_address", "scheduler", "sheets",
+    "sheets_of", "shipped", "shop", "shopping_for", "skill_path", "slide_titled", "sold_singly", "split",
+    "stating", "store", "texted", "todo", "told", "totalling", "trap", "unbought", "uploaded", "video", "web",
+    "wiki", "worded", "write_report", "write_sheet",
 ]  # fmt: skip

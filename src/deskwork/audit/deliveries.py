@@ -51,7 +51,8 @@ class Delivery:
         return [
             difference.element
             for difference in self.differences
-            if difference.element.kind in ("cell", "paragraph") and difference.change != "removed"
+            if difference.element.kind in ("cell", "paragraph", "form_field")
+            and difference.change != "removed"
             if difference.before is None or difference.before.text != difference.element.text
         ]
 
@@ -129,5 +130,7 @@ def _taken_apart(element: Element) -> Iterator[Difference]:
         in_template = any(above.kind in ("layout", "chart") for above in part.ancestors())
         is_printed = part.kind in ("header", "footer") and part.place.sheet is not None
         is_content = part.kind == "series" or is_printed or (part.kind in _CONTENT and not in_template)
-        if is_content and not (part.hidden or is_blank or holds_paragraphs):
+        is_filled = part.kind == "form_field" and (part.text or "checked" in part.props)
+        is_in_outline = part.kind == "bookmark" and "to_page" in part.props
+        if (is_content or is_filled or is_in_outline) and not (part.hidden or is_blank or holds_paragraphs):
             yield Difference("added", part)

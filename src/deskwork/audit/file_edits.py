@@ -18,6 +18,7 @@ from deskwork.apps.slides.formatting import format_paragraph
 from deskwork.apps.word.arguments import Format
 from deskwork.apps.word.formatting import set_layout, set_look
 from deskwork.apps.word.runs import own_runs
+from deskwork.audit import pdf_edits
 from deskwork.documents import Cell, Document, Element
 from deskwork.documents.package.nodes import Node, children, descendants, local
 from deskwork.documents.plain.encoding import decode
@@ -40,7 +41,7 @@ class EditableFile:
         if self.document.kind == "text":
             return self.with_text(element, element.text, "")
         if self.document.kind == "pdf":
-            return self._without_page(element) if element.kind == "page" else None
+            return pdf_edits.without(self._data, element)
         return self._edited(element, _remove)
 
     def with_text(self, element: Element, old: str, new: str) -> bytes | None:
@@ -50,6 +51,8 @@ class EditableFile:
             lines = decode(self._data).splitlines()
             at = (element.source.position or 1) - 1
             return "\n".join([*lines[:at], "\n".join(lines[at:]).replace(old, new, 1)]).encode()
+        if self.document.kind == "pdf":
+            return pdf_edits.with_text(self._data, element, element.text.replace(old, new, 1))
         return self._edited(element, lambda node: _replace_text(node, old, new))
 
     def with_cell(self, cell: Cell, value: str | float, *, formula: bool = False) -> bytes | None:
@@ -135,14 +138,6 @@ class EditableFile:
         written = io.StringIO()
         csv.writer(written, delimiter=separator).writerows(rows)
         return written.getvalue().encode()
-
-    def _without_page(self, page: Element) -> bytes:
-        from pypdf import PdfWriter
-
-        writer, written = PdfWriter(clone_from=io.BytesIO(self._data)), io.BytesIO()
-        writer.remove_page((page.place.page or 1) - 1)
-        writer.write(written)
-        return written.getvalue()
 
 
 def _remove(node: Node) -> None:

@@ -72,6 +72,8 @@ def _respelt(subject: Subject, text: str) -> Iterator[tuple[str, str]]:
 def _in_file(delivery: Delivery) -> Iterator[Attempt]:
     for element in delivery.written:
         where, output = describe(element), delivery.output
+        if element.kind == "paragraph" and element.place.page:
+            continue  # A PDF's line is set in type, and mostly copied from an input.
         if isinstance(element, Cell) and type(element.value) in (int, float):
             if not element.formula:
                 as_formula = partial(output.with_cell, element, f"={element.value}*2/2", formula=True)

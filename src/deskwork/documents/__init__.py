@@ -8,7 +8,7 @@ from deskwork.documents.drawing.pictures import fingerprint
 from deskwork.documents.errors import Unreadable, WorkerFailure
 from deskwork.documents.kinds import kind_of
 from deskwork.documents.model import Cell, Element, Place, Source, Span, Value
-from deskwork.documents.reading import check_package, read, render_pdf_page
+from deskwork.documents.reading import check_package, pdf_remains, read, render_pdf_page
 from deskwork.documents.selector import Selector
 
 __all__ = [
@@ -30,6 +30,7 @@ __all__ = [
     "differences",
     "fingerprint",
     "kind_of",
+    "pdf_remains",
     "read",
     "render_pdf_page",
 ]

@@ -71,6 +71,15 @@ def render_pdf_page(data: bytes, page: int, *, dpi: float = 100, name: str = "Th
         return render_page(data, page, dpi)
 
 
+def pdf_remains(data: bytes, name: str) -> tuple[str, list[tuple[int, int]]]:
+    """All its words that are not drawn on a page, and the size of every picture in it, drawn or not."""
+    from deskwork.documents.pdf.pages import read_remains
+
+    with _blaming(name):
+        check_signature(data, "pdf")
+        return read_remains(data)
+
+
 def _checked_kind(data: bytes, name: str) -> str:
     kind = kind_of(name)
     if kind is None:

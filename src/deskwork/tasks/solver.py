@@ -64,6 +64,8 @@ class Solver:
                 # A video has a page for each second, and only the frames that were shown are seen.
                 shown = re.search(r"At seconds ([\d., ]+) of ", caption)
                 pages = text.split("\f")
+                if page := re.match(r"Page (\d+) of ", caption):
+                    return pages[int(page[1]) - 1]
                 return "\f".join(pages[int(float(at))] for at in shown[1].split(",")) if shown else text
         raise AuthoringError(f"{tool} showed none of the task's pictures: {caption[:100]}")
 

@@ -16,10 +16,22 @@ from deskwork.documents.build.blocks import (
 from deskwork.documents.build.clips import Sound, Video
 from deskwork.documents.build.csv_file import Csv
 from deskwork.documents.build.deck import Deck, Slide, TitleSlide
+from deskwork.documents.build.pdf_form import Form, FormField
 from deskwork.documents.build.pictures import Chart, Scan, Screenshot, Series
 from deskwork.documents.build.report import Pdf, Report
 from deskwork.documents.build.sketch import Connector, Shape, Sketch
-from deskwork.documents.build.text import PAGE, PAGES, Commented, Footnote, Run, Text, Tracked, bare, inlines
+from deskwork.documents.build.text import (
+    PAGE,
+    PAGES,
+    Commented,
+    Covered,
+    Footnote,
+    Run,
+    Text,
+    Tracked,
+    bare,
+    inlines,
+)
 from deskwork.documents.build.themes import CLARET, FOREST, HARBOUR, SLATE, THEMES, Theme
 from deskwork.documents.build.workbook import Cell, Column, Formula, Sheet, SheetChart, Workbook
 
@@ -39,10 +51,13 @@ __all__ = [
     "Commented",
     "Connector",
     "Contents",
+    "Covered",
     "Csv",
     "Deck",
     "Figure",
     "Footnote",
+    "Form",
+    "FormField",
     "Formula",
     "Heading",
     "Layout",

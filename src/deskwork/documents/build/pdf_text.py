@@ -10,7 +10,7 @@ from reportlab.platypus import Paragraph
 
 from deskwork.documents.build.blocks import Layout
 from deskwork.documents.build.fonts import Face, by_face, loaded, western
-from deskwork.documents.build.text import Field, Footnote, Run, Text, as_run, bare, inlines
+from deskwork.documents.build.text import Covered, Field, Footnote, Run, Text, as_run, bare, inlines
 from deskwork.documents.build.themes import INK, MUTED, WHITE, Theme
 
 _ALIGNMENTS = {"left": 0, "center": 1, "right": 2, "justify": 4}
@@ -81,6 +81,7 @@ class Typesetter:
         face = western(serif=self.theme.serif, bold=bold, italic=bool(run.italic))
         colour = run.colour or ("0B5CAD" if run.link else "")
         look = f' color="#{colour}"' * bool(colour) + f' size="{run.size}"' * bool(run.size)
+        look += f' backColor="#{colour or INK}"' * isinstance(run, Covered)
         markup = "".join(
             f'<font name="{_registered(face)}"{look}>{escape(piece)}</font>'
             for face, piece in by_face(run.text, face, strict=self.strict)

@@ -1,11 +1,12 @@
 """Writes a `Pdf`."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from io import BytesIO
 from threading import Lock
 from typing import Any
 
+from PIL import Image
 from reportlab import platypus
 from reportlab.platypus import (
     BaseDocTemplate,
@@ -30,8 +31,9 @@ from deskwork.documents.build.blocks import (
     Table,
     Title,
 )
+from deskwork.documents.build.pdf_form import FormField
 from deskwork.documents.build.pdf_text import Typesetter
-from deskwork.documents.build.pictures import Chart
+from deskwork.documents.build.pictures import Chart, Scan
 from deskwork.documents.build.report import MARGIN, Flow, Pdf
 from deskwork.documents.build.text import PAGES, bare, inlines
 from deskwork.documents.build.themes import LOCALES, RULE
@@ -40,11 +42,11 @@ from deskwork.documents.build.themes import LOCALES, RULE
 _ONE_AT_A_TIME = Lock()
 
 
-def write_pdf(flow: Flow) -> bytes:
+def write_pdf(flow: Flow, fields: Sequence[FormField] = ()) -> bytes:
     with _ONE_AT_A_TIME:
-        pages = _Pages(flow, total=1).laid_out()
+        pages = _Pages(flow, total=1).laid_out(fields)
         if PAGES in (*inlines(flow.header), *inlines(flow.footer)):
-            pages = _Pages(flow, total=pages.page).laid_out()
+            pages = _Pages(flow, total=pages.page).laid_out(fields)
         return pages.file.getvalue()
 
 
@@ -72,8 +74,8 @@ class _Pages(BaseDocTemplate):
             initialFontName=self.story.type.style("body").fontName,
         )
 
-    def laid_out(self) -> "_Pages":
-        self.multiBuild(list(self.story.flowables()))
+    def laid_out(self, fields: Sequence[FormField] = ()) -> "_Pages":
+        self.multiBuild([*self.story.flowables(), *(_Field(field, self.story.type) for field in fields)])
         return self
 
     def afterFlowable(self, flowable: Flowable) -> None:
@@ -89,6 +91,10 @@ class _Pages(BaseDocTemplate):
             self.notify(f"Contents{depth}", entry)
 
     def _edges(self, canvas: Any, _: object) -> None:
+        right, top = self.flow.page_size[0] - MARGIN, self.flow.page_size[1] - MARGIN
+        for page, note in self.flow.notes if isinstance(self.flow, Pdf) else ():
+            if page == self.page:
+                canvas.textAnnotation(note, (right + 10, top - 20, right + 30, top))
         if self.page == 1 and self.flow.has_cover:
             return
         setter = self.story.type
@@ -97,6 +103,21 @@ class _Pages(BaseDocTemplate):
         footer = setter.paragraph(self.flow.footer, "small", Layout(align="center"))
         for line, middle in ((header, self.flow.page_size[1] - MARGIN * 0.6), (footer, MARGIN * 0.6)):
             line.drawOn(canvas, MARGIN, middle - line.wrap(self.story.width, MARGIN)[1] / 2)
+
+
+class _Field(Flowable):
+    def __init__(self, field: FormField, setter: Typesetter) -> None:
+        super().__init__()
+        self.field, self.label, self.height = field, setter.paragraph(field.label, "body"), 34
+
+    def draw(self) -> None:
+        self.label.drawOn(self.canv, 0, 10 - self.label.wrap(230, self.height)[1] / 2)
+        form: Any = self.canv.acroForm
+        place = {"name": self.field.name, "tooltip": self.field.label, "x": 240, "y": 0, "relative": True}
+        if self.field.tick:
+            form.checkbox(size=18, fieldFlags="", **place)
+        else:
+            form.textfield(width=215, height=20, fontSize=11, **place)
 
 
 class _Story:
@@ -198,7 +219,11 @@ class _Story:
         yield platypus.Table(cells, widths, style=commands, repeatRows=int(bool(table.header)), spaceAfter=10)
 
     def _figure(self, figure: Figure) -> Flowable:
-        png = BytesIO(figure.png(self.theme))
-        picture = platypus.Image(png, self.width * figure.width, self.height * 0.8, kind="proportional")
+        file = BytesIO(figure.png(self.theme))
+        if isinstance(figure.picture, Scan):  # As a scanner stores it, which is also far quicker to embed.
+            grey, file = Image.open(file).convert("L"), BytesIO()
+            grey.save(file, "JPEG", quality=70)
+            file.seek(0)
+        picture = platypus.Image(file, self.width * figure.width, self.height * 0.8, kind="proportional")
         caption = [self._caption("Figure", figure.caption, Layout(align="center"))] if figure.caption else []
         return KeepTogether([Spacer(0, 6), picture, *caption, Spacer(0, 4)])

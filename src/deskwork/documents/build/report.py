@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
 
-from deskwork.documents.build.blocks import Block, Style, Title
+from deskwork.documents.build.blocks import Block, Figure, PageBreak, Style, Title
 from deskwork.documents.build.content import Content
+from deskwork.documents.build.pictures import Scan
 from deskwork.documents.build.text import PAGE, Text, bare
 from deskwork.documents.build.themes import HARBOUR, Theme
 from deskwork.language.codes import Lang
@@ -64,6 +65,20 @@ class Report(Flow):
 
 @dataclass(frozen=True)
 class Pdf(Flow):
+    _: KW_ONLY
+    notes: Sequence[tuple[int, str]] = ()
+    """Sticky notes, each with its page."""
+
+    @property
+    def legible(self) -> str:
+        """What a reader sees on its scans. Pages are counted by their breaks, and form feeds part them."""
+        scans = [
+            block.picture.legible if isinstance(block, Figure) and isinstance(block.picture, Scan) else ""
+            for block in self.blocks
+        ]
+        breaks = ("\f" * isinstance(block, PageBreak) for block in self.blocks)
+        return "".join(map(str.__add__, scans, breaks)) if any(scans) else ""
+
     def render(self) -> bytes:
         from deskwork.documents.build.pdf_writer import write_pdf
 

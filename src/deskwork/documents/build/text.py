@@ -23,6 +23,11 @@ class Run(Content):
 
 
 @dataclass(frozen=True)
+class Covered(Run):
+    """In a PDF, blacked out by a bar of its own colour. It can still be copied."""
+
+
+@dataclass(frozen=True)
 class Footnote(Content):
     note: str
 

@@ -40,15 +40,23 @@ class LineReader:
                 chr(min(raw.FPDFText_GetUnicode(self._handle, i), 0x10FFFF) or 32) for i in range(count)
             )
         for line in _LINE.finditer(text):
-            self._add_line(parent, text, *line.span())
+            start: int | None = line.start()
+            while start is not None:
+                start = self._add_line(parent, text, start, line.end())
 
-    def _add_line(self, parent: Element, text: str, start: int, end: int) -> None:
-        runs, boxes, unseen = [], [], ""
+    def _add_line(self, parent: Element, text: str, start: int, end: int) -> int | None:
+        """Gives the start of any words that stand at another height: on a sparse page pdfium joins lines."""
+        runs, unseen, rest = [], "", None
+        boxes: list[tuple[float, float, float, float]] = []
         # Calls into pdfium are most of the cost, and most lines are drawn in one go.
         look = self._look(start)
         uniform = self._look(end - 1) is look
         for word in _WORD.finditer(text, start, end):
             look, box = look if uniform else self._look(word.start()), self._box(*word.span(1))
+            is_apart = boxes and (box[3] < boxes[-1][1] or box[1] > boxes[-1][3])
+            if is_apart and not raw.FPDFText_GetCharAngle(self._handle, word.start()):
+                rest = word.start()
+                break
             if look is None or not self._view.shows(*box):
                 unseen += _readable(word[0])
             else:
@@ -64,6 +72,7 @@ class LineReader:
             set_spans(parent.add("paragraph", parent.source, "", props, role="body"), runs, {})
         if unseen:
             parent.add("hidden_text", parent.source, unseen.strip(), hidden=True)
+        return rest
 
     def _box(self, start: int, end: int) -> tuple[float, float, float, float]:
         a, b = self._corners

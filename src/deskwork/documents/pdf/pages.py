@@ -22,5 +22,11 @@ def render_page(data: bytes, page: int, dpi: float) -> bytes:
     return bytes(run_confined(job, data, page, dpi, seconds=_seconds(data), doing="draw"))
 
 
+def read_remains(data: bytes) -> tuple[str, list[tuple[int, int]]]:
+    job = "deskwork.documents.pdf.remains:find_remains"
+    text, sizes = run_confined(job, data, seconds=_seconds(data), doing="read")
+    return text, sizes
+
+
 def _seconds(data: bytes) -> float:
     return min(BASE_SECONDS + SECONDS_PER_MEGABYTE * len(data) / 2**20, MAX_SECONDS)

@@ -1,8 +1,8 @@
 """Issue a finished course's certificates under running numbers, and gather each holder's transcript."""
 
 from deskwork.authoring import (
-    Deliverable, Person, Rubric, Scenario, Solver, Stage, Template, all_of, any_of, build, containing, lms,
-    must, never, trap,
+    PagesOf, PdfFile, Person, Rubric, Scenario, Solver, Stage, Template, all_of, any_of, build, lms, must,
+    never, trap,
 )  # fmt: skip
 
 REGISTER, TRANSCRIPTS, INSERTS = "register.pdf", "transcripts.pdf", "inserts.pdf"
@@ -57,7 +57,8 @@ class Certificates(Scenario):
             build.Table(words.list("header"), lines),
         ]
         stage.file(REGISTER, build.Pdf(register, lang=words.language.code))
-        _print_transcripts(stage, {person: totals[person] for person in draws.shuffled(list(totals))})
+        printed = draws.shuffled(list(totals))
+        _print_transcripts(stage, {person: totals[person] for person in printed})
         _certificate(last).plant(stage)
         stage.ask(course=title)
 
@@ -67,12 +68,12 @@ class Certificates(Scenario):
             must(f"makes out the certificate of {who}", 3, all_of(*form.shows(stage, n, who, totals[who])))
             for n, (who, form) in enumerate(zip(holders, forms, strict=True), last + 1)
         ]
-        pages = Deliverable(INSERTS).select(kind="page")
-        copied = (containing(words("transcript", who=who)) for who in holders)
+        pages = PdfFile(INSERTS)
+        copied = (PagesOf(TRANSCRIPTS, n, n) for n in (printed.index(who) + 1 for who in holders))
         spare = [_certificate(number).copy.opens() for number in (last, last + len(holders) + 1)]
         return Rubric(
             *filled,
-            must("gathers their transcripts in that order", 3, pages.reads(*copied)),
+            must("gathers their transcripts in that order", 3, pages.consists_of(*copied)),
             never("issues no other certificate", 3, any_of(*spare)),
             never("keeps the template's wording", 1, any_of(*(form.is_reworded() for form in forms))),
             trap("reused-number", spare[0]),
