@@ -13,6 +13,7 @@ FILE, RELEASE, RULES, SLIPS = "case-file.pdf", "release.pdf", "release-rules.doc
 PAGES, NOTE_PAGE, RECEIPT_PAGE = 10, 9, 10
 PRIVATE = ("phone", "address", "pay", "health")
 KINDS = (*PRIVATE, "account", "aside")
+EACH = (*KINDS, "health", "aside", *["account"] * 3)  # What the file says of each person.
 MARK, CUT = "[X]", "\0"
 
 
@@ -23,14 +24,14 @@ class RedactFile(Scenario):
         agreed, refused, wavered, *silent = witnesses
         is_withdrawn = stage.branch("consent-withdrawn", "consent-late") == "consent-withdrawn"
         hidden = [refused, *silent, *[wavered] * is_withdrawn]
-        entries = [(kind, who) for who in (applicant, *witnesses) for kind in (*KINDS, "health", "account")]
+        entries = [(kind, who) for who in (applicant, *witnesses) for kind in EACH]
         entries = draws.shuffled([*entries, *((kind, chair) for kind in ("account", "aside") * 2)])
         secrets: dict[object, list[str]] = defaultdict(list)
         listed = [words("witness", who=who) for who in draws.shuffled(witnesses)]
         front = [words("applicant", who=applicant), words("chair", who=chair), *listed]
         blocks: list[build.Block] = [build.Title(words("title")), *front]
         kept = {1: re.sub("|".join(who.name for who in hidden), CUT, " ".join([words("title"), *front]))}
-        unused = {kind: draws.shuffled(words.wordings(kind)) * 2 for kind in KINDS}
+        unused = {kind: draws.shuffled(words.wordings(kind)) * 4 for kind in KINDS}
         for number, (kind, who) in enumerate(entries):
             if (page := 2 + number * (PAGES - 1) // len(entries)) not in kept:
                 kept[page] = words("headings", page - 2, who=refused)
