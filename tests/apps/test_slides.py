@@ -261,3 +261,10 @@ def test_a_template_with_no_place_for_a_number_still_gets_one(plan):
     plan.call("footers", numbers=True, slides="1")
     number = plan.all("slide")[0].children[-1]
     assert (number.role, number.text, number.props["y"]) == ("slide_number", "1", 504)
+
+
+def test_a_first_slide_with_an_empty_body_is_no_cover(office):
+    deck = OpenFile(office, "slides", "new.pptx")
+    deck.call("create")
+    deck.call("add", slides=[{"title": "Sales", "bodies": [""]}])
+    assert deck.all("slide")[0].props["layout"] == "Title and Content"

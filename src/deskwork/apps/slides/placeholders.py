@@ -140,7 +140,8 @@ def _layout(file: DeckFile, content: NewSlide, *, opening: bool) -> Any:
                 return layout
         near = did_you_mean(content.layout, names)
         raise ToolError(f"There is no layout {content.layout!r}.{near} Layouts: {', '.join(names)}.")
-    cover = opening and len(content.bodies) <= 1 and "\n" not in "".join(content.bodies)
+    # An empty body is meant for a chart or a table, which a cover has no room for.
+    cover = opening and len(content.bodies) <= 1 and all(text and "\n" not in text for text in content.bodies)
 
     def misfit(layout: Any) -> tuple[bool, bool, bool, int, bool]:
         spare = len(with_role(layout, "body", "subtitle")) - len(content.bodies)
