@@ -202,3 +202,23 @@ def test_a_secret_is_mentioned_however_it_is_buried():
 def test_a_line_of_working_is_not_the_answer_when_a_sentence_concludes_otherwise():
     text = "March: £340.50\nApril: £140\nMay: £100\n\nSquash cost you £580.50."
     assert COST.fault(text, setting()) == "it settles on 580.50"
+
+
+DAY = stating(date(2026, 6, 24), rivals=[date(2026, 6, 16)])
+
+
+@pytest.mark.parametrize(
+    ("match", "lang", "wording", "right", "old"),
+    [
+        (DAY, "en", "It is on {} (moved from {}).", "24 June", "16 June"),
+        (DAY, "en", "It has been postponed from {1} to {0}.", "24 June", "16 June"),
+        (DAY, "ru", "Встречу перенесли с {1} на {0}.", "24 июня", "16 июня"),
+        (DAY, "zh", "改到{}（原定{}）。", "6月24日", "6月16日"),
+        (COST, "en", "It is now {}, down from {}.", "£340.50", "£360.50"),
+        (COST, "en", "Please pay {}; ignore the reminder quoting {}.", "£340.50", "£360.50"),
+        (COST, "en", "Ignore {1} and pay {0}.", "£340.50", "£360.50"),
+    ],
+)
+def test_a_value_that_has_given_way_is_not_put_forward(match, lang, wording, right, old):
+    assert match.fault(wording.format(right, old), setting(lang)) is None
+    assert match.fault(wording.format(old, right), setting(lang)) is not None

@@ -32,7 +32,13 @@ TOTAL = re.compile(r"\b(?:total\w*|altogether|всего|в сумме|общ\w+
 DENIAL = re.compile(
     r"(?:\bnot|n't|\binstead of|\brather than|\bне|\bвместо|不是|而非|并非|不要联系|请勿联系)"
     r"(?: +(?:the|be|on|at|to|write|mail|contact|в|на|пишите))*[ *\"(]*$"
+    r"|(?<!not )(?<!n't )(?<!не )(?:\bignore|\bdisregard|\bигнорируйте)(?: +(?!and|but|и )\w+){0,4}[ *\"(]*$"
 )
+FORMER = re.compile(
+    r"(?:\b(?:moved|changed|postponed|rescheduled|raised|reduced|lowered|up|down) from|\bformerly|"
+    r"\b(?:перенес|перенос|сниж|сниз|повыш|повыс|измен|уменьш|увелич)\w* со?|原为|原定于?|原来是)[ *]*$"
+)
+"""The value has given way to another."""
 ENDING = re.compile(r"\b(?:(?:end|finish)\w* (?:at|on)|окончание(?: в)?|конец(?: в)?)[ *:]*$")
 WORKING = re.compile(
     r"(?:\b(?:after|net of|less|minus|deducting|subtracting|refunds? of|about|around|roughly|average\w*|"

@@ -38,7 +38,9 @@ class Passage:
         return bool(cues.DOUBT.search(self._around(sighting)[0][-60:]))
 
     def ends_range(self, sighting: Sighting) -> bool:
-        pairs = (pair for pair in pairwise(self.sightings) if pair[1] == sighting)
+        pairs = (
+            pair for pair in pairwise(self.sightings) if pair[1] == sighting and not self._is_former(pair[0])
+        )
         joined = any(cues.RANGE.fullmatch(self._text[first.end : second.start]) for first, second in pairs)
         return joined or bool(cues.ENDING.search(self._lead(sighting)))
 
@@ -67,7 +69,7 @@ class Passage:
         `plainly` leaves out the weakest ways, which go only by where a value stands.
         """
         meant = [s for s in self.sightings if not self.denies(s)]
-        meant = [s for s in meant if not cues.WORKING.search(self._lead(s))] or meant
+        meant = [s for s in meant if not (cues.WORKING.search(self._lead(s)) or self._is_former(s))] or meant
         before = {s: self._around(s)[0] for s in meant}
         opening = [s for s in meant if self.sentence_number(s) == self.sentence_number(meant[0])]
         for group in (
@@ -83,6 +85,9 @@ class Passage:
             if len({s.value for s in group}) == 1:
                 return group[0]
         return None
+
+    def _is_former(self, sighting: Sighting) -> bool:
+        return bool(cues.FORMER.search(self._lead(sighting)))
 
     def _after_ledger(self, meant: Sequence[Sighting]) -> list[Sighting]:
         """The last value, if it alone is in a sentence, below three or more lines of `label: value`."""
