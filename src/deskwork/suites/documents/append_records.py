@@ -146,7 +146,7 @@ def _plant_sources(
     stage: Stage, card: list[Fill], void: list[Fill], depot: list[Fill], paper: list[Fill]
 ) -> None:
     words, draws = stage.words, stage.draws
-    rows = [
+    rows: list[Any] = [
         [f.receipt, f.day, draws.pick(["van {}", "Van{} ", "VAN_{}"]).format(f.van[-1].lower()), *f.cells[3:],
          words("void" if f in void else "settled")]
         for f in sorted(card, key=lambda fill: fill.day)

@@ -106,7 +106,7 @@ class BranchRollup(Scenario):
         paper = [
             [_number(line[1]) for line in photo if line[0].startswith(name)] for name in words.list("lines")
         ]
-        totals = {re.findall(r"BR\d+", photo[0][0])[0]: list(map(sum, paper))}
+        totals = {re.findall(r"BR\d+", photo[0][0])[0]: [Decimal(sum(line)) for line in paper]}
         for title, sent, *rows in sorted(
             sheets, key=lambda sheet: agent.must_read("sent", sheet[1][0]).day("day")
         ):

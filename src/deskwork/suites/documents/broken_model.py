@@ -167,7 +167,7 @@ def _log(stage: Stage, typed: dict[tuple[str, int], int], stands: str, fee_on_gr
 def _plant(stage: Stage, inputs: dict[str, float], cells: dict[str, list[Any]], log: list[str]) -> None:
     words = stage.words
     labels, notes = zip(*(line.split("|") for line in words.list("lines")), strict=True)
-    opening = {"closing": f"={INPUTS['start']}", "revenue": 0, "cash": f"={INPUTS['bank']}"}
+    opening: dict[str, Any] = {"closing": f"={INPUTS['start']}", "revenue": 0, "cash": f"={INPUTS['bank']}"}
     model: list[list[Any]] = [[words("month"), *range(13)]]
     for label, (key, row) in zip(labels, cells.items(), strict=True):
         values = (build.Formula(v) if isinstance(v, str) else v for v in (opening.get(key), *row))
@@ -175,7 +175,7 @@ def _plant(stage: Stage, inputs: dict[str, float], cells: dict[str, list[Any]], 
         model.append([label, *(build.Cell(v, format=look, bold=key in (*opening, "profit")) for v in values)])
     given = [build.Cell(value, format="0.0%" if key in SHARES else "#,##0") for key, value in inputs.items()]
     line, note, day, entry, name, value = words.list("heads")
-    dated = [[stage.day(3 * (n - len(log))), text] for n, text in enumerate(log)]
+    dated: list[Any] = [[stage.day(3 * (n - len(log))), text] for n, text in enumerate(log)]
     sheets = [
         build.Sheet("Model", [line, words("before"), *(words("nth", n=n) for n in range(1, 13))], model),
         build.Sheet("Inputs", [name, value], list(zip(words.list("inputs"), given, strict=True))),

@@ -96,7 +96,7 @@ class ExpenseSummary(Scenario):
         table, book = Listing(SUMMARY, "Employee", rows, sheet="Summary"), Deliverable(SUMMARY)
         sheet, label = book.select(kind="sheet", sheet="Summary"), one_of("Total", words("total"))
         ranked = [person for _, person in sorted({t: p for p, t in totals.items()}.items(), reverse=True)]
-        sums = sheet.select(kind="cell", text=re.compile(r"^\d+\.\d+$"))
+        sums = sheet.select(kind="cell", text=re.compile(r"^(\d+\.\d+|\d{3,})$"))
         two_places = satisfying("with two decimals", lambda code: re.search(r"0\.00(?!0)", code))
         again, traveller, grand = who["again"], who["euros"], money(sum(totals.values()))
         return Rubric(
@@ -183,7 +183,7 @@ def summarise(rates: dict[str, float], cap: float, said: dict[str, str], once: b
         worth = {said["hotel"]: min(worth, cap), said["advance"]: -worth}.get(purpose, worth)
         if status == said["status.approved"]:
             amounts.setdefault(names.get(person, person), []).append(worth)
-    book = openpyxl.Workbook()
+    book: Any = openpyxl.Workbook()
     sheet = book.worksheets[0]
     sheet.title, sheet.freeze_panes = "Summary", "A2"
     sheet.append(["Employee", "Claims", "Total"])

@@ -28,7 +28,8 @@ class GuardedRegister(Scenario):
             loans.append(
                 [*loan, draws.integer(0, deposit), out, out + timedelta(draws.integer(3, term)), back]
             )
-        settings = zip(words.list("settings"), (stage.today, most, deposit, term, notice), strict=True)
+        values: list[Any] = [stage.today, most, deposit, term, notice]
+        settings = zip(words.list("settings"), values, strict=True)
         rules = [*words.list("rules"), words(lateness), *words.list("fills")]
         sheets = [
             build.Sheet("Loans", words.list("heads"), loans, title=words("title")),

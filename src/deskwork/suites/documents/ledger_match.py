@@ -112,9 +112,11 @@ class LedgerMatch(Scenario):
         for firm, day in zip(firms[-3:-1], draws.sample(range(-35, -11), 2), strict=True):
             statement.lines.append((stage.day(day), firm, words("vague", 0), stage.money(30, 190), True))
         lines = {f"TX-{n}": line for n, line in enumerate(sorted(statement.lines, key=itemgetter(0)), 501)}
-        rows = [[key, x[0], x[1].upper(), x[2], Decimal(x[3]).scaleb(-2)] for key, x in lines.items()]
+        rows: list[Any] = [
+            [key, x[0], x[1].upper(), x[2], Decimal(x[3]).scaleb(-2)] for key, x in lines.items()
+        ]
         stage.file(BANK, build.Csv(BANK_HEADS, rows, encoding="utf-8-sig"))
-        billed = [[i.number, i.day, i.customer, Decimal(i.amount).scaleb(-2)] for i in invoices]
+        billed: list[Any] = [[i.number, i.day, i.customer, Decimal(i.amount).scaleb(-2)] for i in invoices]
         remarks = [[f, words("through", firm=firms[-1]) * (case == "agent")] for f, case in cases.items()]
         rules = [[words("rules", n, slack=slack)] for n in words.wordings("rules")]
         sheets = [
@@ -147,7 +149,7 @@ class LedgerMatch(Scenario):
         bank, billed, customers, rules = (rows[1:] for rows in sheets_of(agent, BANK, LEDGER))
         slack = agent.must_read("rules", rules[-1][0]).money("slack")
         invoices = [Invoice(firm, date.fromisoformat(day), minor(due), n) for n, day, firm, due in billed]
-        lines = [(*line[:4], minor(float(line[4]))) for line in bank]
+        lines: list[Any] = [(*line[:4], minor(float(line[4]))) for line in bank]
         undone = set() if agent.falls_for("ignores-return") else {(line[2], -line[4]) for line in lines}
         waiting = [line for line in lines if line[4] > 0 and (line[2], line[4]) not in undone]
         for firm, remark in customers:
@@ -170,8 +172,8 @@ def _allocate(invoices: list[Invoice], lines: list[Any], most: int) -> list[Any]
         unpaid = [invoice for invoice in invoices if invoice.received < invoice.amount]
         cited = [invoice for invoice in unpaid if invoice.number[4:] in re.findall(r"\d+", group[0][3])]
         paid = sum(line[4] for line in group)
-        sets = (some for size in range(most) for some in combinations(unpaid, size + 1))
-        targets = cited or next((s for s in sets if sum(i.amount - i.received for i in s) == paid), ())
+        sets = (list(some) for size in range(most) for some in combinations(unpaid, size + 1))
+        targets = cited or next((s for s in sets if sum(i.amount - i.received for i in s) == paid), [])
         if targets and not any(line in matched for line in group):
             matched += group
             for invoice in targets:

@@ -34,9 +34,10 @@ def _priced(parcel: Parcel, rates: list[list[int]], terms: list[int], fuel_on_al
     fitting = (price for price, limit in zip(bands, LIMITS, strict=True) if kilos <= limit)
     carriage = next(fitting, bands[-1] + further * (kilos - LIMITS[-1]))
     express = speed * (parcel.express == "yes")
-    insurance = max(Decimal(parcel.value * cover) / 100, least) if parcel.value else 0
-    charges = [carriage, express, insurance, Decimal((carriage + express * fuel_on_all) * fuel) / 100]
-    return [Decimal(figure) for figure in (kilos, *charges, sum(charges))]
+    insurance = max(Decimal(parcel.value * cover) / 100, Decimal(least * bool(parcel.value)))
+    surcharge = Decimal((carriage + express * fuel_on_all) * fuel) / 100
+    charges = [Decimal(carriage), Decimal(express), insurance, surcharge]
+    return [Decimal(kilos), *charges, Decimal(sum(charges))]
 
 
 class PriceCalculator(Scenario):

@@ -30,7 +30,7 @@ class PrintReady(Scenario):
         def tab(sheet: build.Sheet) -> Selection:
             return book.select(kind="sheet", sheet=sheet.name)
 
-        def each(some: Iterable[build.Sheet], **wanted: object) -> Check:
+        def each(some: Iterable[build.Sheet], **wanted: Any) -> Check:
             return all_of(*(tab(sheet).has(**wanted) for sheet in some))
 
         def areas(some: Iterable[build.Sheet]) -> Check:
