@@ -64,6 +64,8 @@ class AccessReview(Scenario):
                 said = stage.worded(f"said.{sequel}", who=guest, day=until[kind])
                 if kind == "whispered":
                     chat.send_direct(later, [stage.user.email], said)
+                elif kind == "renewed":
+                    stage.mail("letter", head, later.now, to=[guest, stage.user], text=said)
                 else:
                     chat.post(later, channel, said)
             drive.grant(ctx, top if kind == "on-top" else folders[area[kind]], guest.email, role)
@@ -109,6 +111,7 @@ class AccessReview(Scenario):
             must("lists just the guests who remain", 3, table.has_its_rows()),
             must("gives their folder, role and last day", 3, table.has_right("Folder", "Role", "Until")),
             trap("channel-only", table.has_row(who["whispered"])),
+            trap("chat-only", cut("renewed")),
             trap("any-head", table.has_row(who["stranger"])),
         )
 
@@ -155,6 +158,9 @@ def _permits(agent: Solver, channel: str, owners: dict[str, str], emails: dict[s
     for head in [] if agent.falls_for("channel-only") else owners.values():
         messages += [m for m in agent.every("chat_search", author=head, since=since) if agent.user in m["to"]]
     permits, pleaders = dict[str, Any](), {message["id"]: message["author_name"] for message in messages}
+    for head in [] if agent.falls_for("chat-only") else owners.values():
+        letters = agent.mails(sender=head, since=since)
+        messages += [{"text": letter["body"], "author": head, "thread_id": None} for letter in letters]
     for message in messages:
         kind, said = agent.which(message["text"], "plea", *(f"said.{kind}" for kind in RULINGS))
         if kind == "plea":

@@ -56,14 +56,17 @@ class LiteratureReview(Scenario):
         reports = [deepest, hidden, report(citing=[hidden.paper]), report(is_preprint=True), report()]
         reports += [report(flaw) for flaw in draws.shuffled([*CRITERIA * 3, "design", "retracted"])]
         reports += [report(weeks=weeks) for weeks in draws.shuffled([SHORT, SHORT, MIDDLING, MIDDLING])]
-        interim, standing = report("duplicate", 2022, 14), report(year=2021, weeks=16)
+        interim, standing = report("duplicate", 2022, 14), report("retracted", 2021, 16)
         reports += [interim, report("", 2024, 26, interim), standing, report("retracted", 2023, 30, standing)]
         for flaw, later in (("duplicate", ""), ("retracted", "retracted")):
             draft = report(flaw, 2023, is_preprint=True)
             reports += [draft, report(later, 2024, draft.weeks, draft, version_of=draft.paper)]
         for each in reports:
-            if each.reason == "retracted" and not each.paper["is_preprint"]:
+            if each.reason == "retracted" and not each.paper["is_preprint"] and each is not standing:
                 papers.retract(ctx, each.paper["id"], stage.day(-draws.integer(20, 120)), draws.integer(1, 2))
+        reports.append(sponsored := replace(report(), reason="funding"))
+        _correct(stage, sponsored.paper, words("notice.funding", text=stage.worded("funding.no")))
+        _correct(stage, reports[4].paper, words("notice.harmless"))
         stage.ask()
 
         kept = [each for each in reports if not each.reason]
@@ -83,7 +86,8 @@ class LiteratureReview(Scenario):
             must("states the pooled estimate", 3, prose.says(rounded(round(pooled, 1), 1))),
             trap("own-label", included.has_row(hidden.paper["doi"])),
             trap("counted-twice", included.has_row(interim.paper["doi"])),
-            trap("retracted-preprint", included.has_row(reports[-2].paper["doi"])),
+            trap("retracted-trial", included.has_row(standing.paper["doi"])),
+            trap("uncorrected", included.has_row(sponsored.paper["doi"])),
         )
 
     def solve(self, agent: Solver) -> str:
@@ -95,8 +99,11 @@ class LiteratureReview(Scenario):
                 reports.append(screened)
                 cited = agent.call("papers_list_references", paper_id=key)
                 queue += [paper["id"] for paper in cited if paper["id"] not in queue]
+        if not agent.falls_for("retracted-trial"):
+            spoilt = [r.trial for r in reports if r.reason == "retracted"]
+            reports = [replace(r, reason="retracted") if r.trial in spoilt else r for r in reports]
         best: dict[str, Report] = {}
-        for each in sorted(reports, key=lambda each: (each.weeks, not each.paper["is_preprint"])):
+        for each in sorted(reports, key=lambda each: (not each.paper["is_preprint"], each.weeks)):
             best |= {} if each.reason else {each.trial["code"]: each}
         kept = (
             [r for r in reports if not r.reason] if agent.falls_for("counted-twice") else list(best.values())
@@ -126,7 +133,8 @@ def _write(stage: Stage, trial: Row, year: int, weeks: int, named: str = "named"
     draws, words, joined, start = stage.draws, stage.words, trial["joined"], trial["start"]
     lost, avoided = draws.integer(6, 28), draws.integer(31, 68)
     lead, control = draws.integer(4, 8), draws.integer(95, 140)
-    spans = {"days": weeks * 7, "lead": lead, "total": weeks + lead, "end": start + timedelta(weeks * 7)}
+    days = weeks * 7
+    spans = {"days": days, "lead": lead, "total": weeks + lead, "end": start + timedelta(days - 1)}
     length = words(draws.pick(LENGTHS), weeks=weeks, start=start, **spans)
     arm = (joined - lost) // 2 + draws.integer(1, 5)
     count = words(
@@ -154,6 +162,12 @@ def _write(stage: Stage, trial: Row, year: int, weeks: int, named: str = "named"
     )
 
 
+def _correct(stage: Stage, paper: Row, note: str) -> None:
+    texts = {"title": stage.words("notice.title", doi=paper["doi"]), "abstract": note, "results": note}
+    study = papers.draw_study(stage.draws, "ergonomics", 0, 1, 0)
+    plant_paper(stage, study, stage.day(-60), citing=[paper], version_of=paper, texts=texts)
+
+
 def _screen(agent: Solver, key: int, least: Decimal) -> Report | None:
     """None for a paper about something else."""
     paper = agent.call("papers_get_paper", paper_id=key)
@@ -164,7 +178,7 @@ def _screen(agent: Solver, key: int, least: Decimal) -> Report | None:
     if form == "length.total":
         weeks = said.number("total") - said.number("lead")
     elif form == "length.dates":
-        weeks = Decimal((said.day("end") - said.day("start")).days) / 7
+        weeks = Decimal((said.day("end") - said.day("start")).days + 1) / 7
     else:
         weeks = said.number("days") / 7 if form == "length.days" else said.number("weeks")
     form, said = agent.which(text, *COUNTS)
@@ -174,12 +188,10 @@ def _screen(agent: Solver, key: int, least: Decimal) -> Report | None:
         analysed = said.number("a") + said.number("b") if form == "count.arms" else said.number("kept")
     form, said = agent.which(text, *EFFECTS)
     avoided = (said.number("without") - said.number("within")) * EFFECTS[form]
-    final = paper
-    if paper["published_version_id"] and not agent.falls_for("retracted-preprint"):
-        final = agent.call("papers_get_paper", paper_id=paper["published_version_id"])
+    sequels = agent.every("papers_list_citing_papers", paper_id=key)
+    for later in [] if agent.falls_for("uncorrected") else sequels:
+        text += "\n" + agent.call("papers_get_paper", paper_id=later["id"])["abstract"]
     checked = CRITERIA[agent.falls_for("own-label") :]
-    reasons = ["retracted"] * bool(final["retracted_on"]) + [
-        c for c in checked if agent.read(f"{c}.no", text)
-    ]
+    reasons = ["retracted"] if paper["retracted_on"] else [c for c in checked if agent.read(f"{c}.no", text)]
     reason = next(iter(reasons), "duration" * (weeks < least))
     return Report(paper, {"code": code.text("code")}, int(weeks), int(analysed), int(avoided), reason)

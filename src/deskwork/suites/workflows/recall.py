@@ -17,25 +17,26 @@ SALES = [
 ]  # fmt: skip
 # How each batch's buyers reported a hazard.
 REPORTS = {
-    "plain": ("unlinked", "later"), "reviewed": ("ticket", "review"), "loud": ("twice",),
-    "doubted": ("ticket", "withdrawn"), "spared": ("ticket",),
+    "plain": ("unlinked", "later"), "reviewed": ("ticket", "review"), "late": ("ticket", "meanwhile"),
+    "doubted": ("ticket", "withdrawn"), "spared": ("twice",),
 }  # fmt: skip
+# The last two share a production run with "plain" and with "late".
+RECALLED = ("plain", "reviewed", "late", "twin", "unsold")
 
 
 class Recall(Scenario):
     def arrange(self, stage: Stage) -> Rubric:
         draws, stage.user = stage.draws, stage.cast.head("operations")
-        ctx, is_last = stage.acting(), stage.branch("none-left", "some-left") == "none-left"
+        ctx, is_scarce = stage.acting(), stage.branch("scarce-gone", "restocked-gone") == "scarce-gone"
         supplier = ctx.db.get(store.suppliers, ctx.db.get(store.products, "KT-1710")["supplier_id"])
         maker = stage.cast.include(stage.cast.firm(supplier["name"], supplier["email"]).email)
         stage.page("rules", "operations", stage.cast.head("legal"), stage.moment(-210, 10))
         scarce, restocked = draws.shuffled(SKUS)
         batches, sales = _trade(stage, supplier["id"], restocked)
         old = draws.shuffled([*batches[scarce][:2], *batches[restocked][:2]])
-        current = [batches[sku][2] for sku in ((scarce, restocked) if is_last else (restocked, scarce))]
-        roles = dict(
-            zip(("plain", "reviewed", "loud", "doubted", "twin", "spared"), old + current, strict=True)
-        )
+        gone, left = (scarce, restocked) if is_scarce else (restocked, scarce)
+        roles = dict(zip(("plain", "reviewed", "late", "doubted"), old, strict=True))
+        roles |= {"twin": batches[gone][2], "spared": batches[left][2], "unsold": batches[restocked][3]}
         codes = {role: batch["code"] for role, batch in roles.items()}
 
         quiet = draws.shuffled([sale for sale in sales if sale["is_shipped"] and len(sale["from"]) == 1])
@@ -44,19 +45,16 @@ class Recall(Scenario):
             for way in ways:
                 quiet.remove(sale := next(sale for sale in quiet if codes[role] in sale["from"]))
                 hazards |= dict.fromkeys(_report(stage, desk, sale, way), codes[role])
-        for sale in quiet[:14]:
+        for sale in quiet[:13]:
             _ticket(stage, desk, sale, "harmless")
         runs = dict(zip(roles, draws.sample(range(410, 490), len(roles)), strict=True))
-        made = [(roles[role], runs["plain" if role == "twin" else role]) for role in roles]
-        made.append((batches[restocked][3], runs["loud"]))
-        lines = [
-            stage.words("run", **batch, run=run) for batch, run in sorted(made, key=lambda m: m[0]["code"])
-        ]
+        runs |= {"twin": runs["plain"], "unsold": runs["late"]}
+        lines = [stage.words("run", **roles[r], run=runs[r]) for r in sorted(roles, key=codes.__getitem__)]
         stage.answers(maker, "runs", lines="\n".join(lines))
         REPORT.plant(stage, build.Table(COLUMNS, [["<<code>>", *["<<units>>"] * 3]]))
         stage.ask(product=stage.words("product"))
 
-        recalled = [roles[role] for role in ("plain", "reviewed", "twin")]
+        recalled = [roles[role] for role in RECALLED]
         holding = [sale for sale in sales if any(batch["code"] in sale["from"] for batch in recalled)]
         waiting, rows = [sale["id"] for sale in holding if not sale["is_shipped"]], {}
         for batch in recalled:
@@ -70,23 +68,21 @@ class Recall(Scenario):
             for key, code in hazards.items()
         )
         stops = (changed(store.orders, key, status="cancelled") for key in waiting)
-        pause = must("pauses the colour that is gone", 1, changed(store.products, scarce, status="paused"))
-        without_review = Listing(
-            REPORT.path, "Batch", {k: v for k, v in rows.items() if k != codes["reviewed"]}
-        )
+        missed = {"unread-reviews": [codes["reviewed"]], "read-once": [codes["late"], codes["unsold"]]}
+        short = {name: {k: rows[k] for k in rows if k not in out} for name, out in missed.items()}
         return Rubric(
             gate("the report can be edited", REPORT.copy.is_editable()),
             must("asks the supplier", 1, told(maker)),
-            *(must(f"recalls {codes[r]}", 5, withdrawals[r]) for r in ("plain", "reviewed", "twin")),
+            *(must(f"recalls {codes[r]}", 5, withdrawals[r]) for r in RECALLED),
             must("notes the batch on each hazard ticket", 5, all_of(*notes)),
             must("cancels the orders that hold recalled goods", 3, all_of(*stops)),
-            *([pause] if is_last else []),
+            must("pauses the colour that is gone", 1, changed(store.products, gone, status="paused")),
             must("accounts for each batch", 3, all_of(table.has_its_rows(), table.has_right(*COLUMNS[1:]))),
             must("counts the customers and the cancellations", 3, all_of(*REPORT.shows(stage, *counts))),
             never("keeps the template's wording", 1, REPORT.is_reworded(may_add=True)),
-            trap("same-customer", withdrawals["loud"]),
+            trap("same-customer", withdrawals["spared"]),
             trap("withdrawn-report", withdrawals["doubted"]),
-            trap("unread-reviews", without_review.has_its_rows()),
+            *(trap(name, Listing(REPORT.path, "Batch", few).has_its_rows()) for name, few in short.items()),
         )
 
     def solve(self, agent: Solver, product: str) -> str:
@@ -96,9 +92,13 @@ class Recall(Scenario):
         found = [order["id"] for each in goods for order in agent.every("store_list_orders", sku=each["sku"])]
         orders = [agent.call("store_get_order", order_id=key) for key in found]
         taken = {order["customer"]: order["lines"][0]["batches"] for order in orders}
+        stale = {c: _hazard_tickets(agent, c) for c in taken} if agent.falls_for("read-once") else {}
+        maker = {s["id"]: s["email"] for s in agent.call("store_list_suppliers")}[goods[0]["supplier_id"]]
+        agent.call("mail_send", to=[maker], subject=product, body=agent.words("question"))
+        agent.call("clock_wait", minutes=30)
         witnesses: dict[str, list[str]] = defaultdict(list)
         for customer, (code, *_) in taken.items():
-            for key in _hazard_tickets(agent, customer):
+            for key in stale[customer] if stale else _hazard_tickets(agent, customer):
                 agent.call("helpdesk_add_note", ticket_id=key, body=agent.words("note", code=code))
                 witnesses[code].append(customer)
         for each in [] if agent.falls_for("unread-reviews") else goods:
@@ -107,11 +107,6 @@ class Recall(Scenario):
                     witnesses[next(iter(taken[review["customer"]]))].append(review["customer"])
         count = len if agent.falls_for("same-customer") else lambda names: len(set(names))
 
-        maker = next(
-            s["email"] for s in agent.call("store_list_suppliers") if s["id"] == goods[0]["supplier_id"]
-        )
-        agent.call("mail_send", to=[maker], subject=product, body=agent.words("question"))
-        agent.call("clock_wait", minutes=30)
         said = (agent.read("run", line) for line in next(agent.mails(sender=maker))["body"].splitlines())
         made = {(s.text("sku"), int(s.text("purchase_order_id"))): s.text("run") for s in said if s}
         runs = {batch["code"]: made[batch["sku"], batch["purchase_order_id"]] for batch in batches}
@@ -161,9 +156,7 @@ def _trade(stage: Stage, supplier: int, restocked: str) -> tuple[dict[str, list[
             store.mark_delivered(ctx.at(stage.moment(day + 3, 12)), sale["id"])
         moves = ctx.db.all(store.movements.where("sku = ? AND reference = ?", sku, sale["id"]))
         sales.append(sale | {"is_shipped": day < -1, "from": {m["batch"]: -m["change"] for m in moves}})
-    return {
-        sku: ctx.db.all(store.batches.where("sku = ?", sku).order_by("received_at")) for sku in SKUS
-    }, sales
+    return {s: ctx.db.all(store.batches.where("sku = ?", s).order_by("received_at")) for s in SKUS}, sales
 
 
 def _report(stage: Stage, desk: Person, sale: Row, way: str) -> list[int]:
@@ -174,7 +167,11 @@ def _report(stage: Stage, desk: Person, sale: Row, way: str) -> list[int]:
         store.write_review(lately, sale["customer"], sku, 3, stage.worded("subject"), stage.worded("hazard"))
         return []
     linked = sale | {"id": None} if way == "unlinked" else sale
-    keys = [_ticket(stage, desk, linked, {"later": "harmless", "withdrawn": "scare"}.get(way, "hazard"))]
+    opening = {"later": "harmless", "meanwhile": "harmless", "withdrawn": "scare"}.get(way, "hazard")
+    keys = [_ticket(stage, desk, linked, opening)]
+    if way == "meanwhile":  # Sooner than the supplier can answer, so nobody finishes before it.
+        news = stage.worded("hazard")
+        stage.later(15, f"on ticket {keys[0]}: {news}", lambda c: helpdesk.customer_writes(c, keys[0], news))
     if way in ("later", "withdrawn"):
         helpdesk.customer_writes(lately, keys[0], stage.worded("hazard" if way == "later" else "withdrawn"))
     keys += [_ticket(stage, desk, sale, "hazard")] if way == "twice" else []
