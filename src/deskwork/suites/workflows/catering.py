@@ -6,8 +6,8 @@ from datetime import timedelta
 from typing import Any, TypeVar
 
 from deskwork.authoring import (
-    Listing, Rubric, Scenario, Solver, Stage, all_of, any_of, forms, gate, mail, may, measures, must, opens,
-    recipes, told, trap,
+    Listing, Rubric, Scenario, Solver, Stage, all_of, any_of, chat, forms, gate, mail, may, measures, must,
+    opens, recipes, told, trap,
 )  # fmt: skip
 
 BOOK = "lunch.xlsx"
@@ -83,9 +83,15 @@ class Catering(Scenario):
 
         closed = [set(tags.split()) for _, tags in DISHES]
         closed[altered].add(gained)
-        unlimited = serve(guests, closed, {})
-        demand = Counter(dish for dish in unlimited.values() if dish not in (PLAIN, altered))
+        demand = Counter(dish for dish in serve(guests, closed, {}).values() if dish not in (PLAIN, altered))
         scarce, wanted = demand.most_common(1)[0]
+        # Someone who can have either of their dishes, so that the switch shows.
+        fickle = min(guests, key=lambda guest: (bool(guests[guest][0]), scarce in guests[guest][1]))
+        guests[fickle] = "", guests[fickle][1][::-1]
+        asking = stage.acting(fickle, stage.moment(-3, 11))
+        room = chat.send_direct(asking, [stage.user.email], words("swap")).channel_id
+        chat.post(stage.acting(at=stage.moment(-3, 12)), room, words("swapped"))
+        unlimited = serve(guests, closed, {})
         served = serve(guests, closed, {scarce: wanted - 2})
         stage.mail("menu", chef, stage.moment(-13, 11))
         stage.mail("limit", chef, stage.moment(-2, 15), dish=titles[scarce], most=wanted - 2)
@@ -110,6 +116,7 @@ class Catering(Scenario):
             may("asks the kitchen", told(chef)),
             trap("late-change", cards.has_row(plain[struck], Dish=titles[altered])),
             trap("form-only", cards.has_row(absent)),
+            trap("mail-only", cards.has_row(fickle, Dish=titles[guests[fickle][1][1]])),
             trap("no-limit", any_of(*too_late)),
         )
 
@@ -133,7 +140,8 @@ class Catering(Scenario):
         limit = agent.must_read("limit.body", *bodies)
         limits = {titles.index(limit.text("dish")): int(limit.number("most"))}
 
-        guests = {}
+        chatter = agent.every("chat_search", since=agent.today - timedelta(4), page_size=50)
+        guests, switched = {}, [message["author"] for message in chatter if message["text"] == words("swap")]
         for response in responses:
             answers, own = (
                 response["answers"],
@@ -144,7 +152,8 @@ class Catering(Scenario):
             text = "\n".join([answers.get("3", ""), *own])
             need = next((NEEDS[n][0] for n, wording in enumerate(words.list("needs")) if wording in text), "")
             need = "milk" if agent.read_any("afterthought.body", own) else need
-            guests[response["name"]] = need, [titles.index(answers[n]) for n in "12"]
+            order = "21" if response["respondent"] in switched and not agent.falls_for("mail-only") else "12"
+            guests[response["name"]] = need, [titles.index(answers[n]) for n in order]
         served = serve(guests, closed, {} if agent.falls_for("no-limit") else limits)
         sheets: dict[str, list[list[Any]]] = {
             "Guests": [["Guest", "Dish"], *([name, titles[dish]] for name, dish in served.items())],

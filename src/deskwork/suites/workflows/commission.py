@@ -18,8 +18,8 @@ MAY = [
     ("gives", 30, 10), ("gives cut", 25, 8), ("keeps", 40, 10), ("asks keeps", 20, 10),
     ("asks grants", 35, 10), ("asks grants threat", 15, 10), ("asks refuses", 0, 10), ("asks", 0, 10),
     ("hearsay", 0, 10), ("asks hearsay cut", 0, 7), ("halves refuses", 0, 10), ("halves gives", 20, 10),
-    ("asks refuses keeps", 10, 10), ("gives cancelled", 30, 0), ("cancelled restored", 0, 10),
-    ("threat shrunk", 0, 5), ("threat", 0, 10), ("halves shrunk", 50, 6),
+    ("asks refuses keeps", 10, 10), ("gives voided", 30, 0), ("cancelled restored", 0, 10),
+    ("threat shrunk", 0, 5), ("threat rebilled", 0, 10), ("halves shrunk", 50, 6),
 ]  # fmt: skip
 APRIL = [("gives cancelled", 30, 0), ("shrunk", 0, 4), ("threat", 0, 10), ("cancelled restored", 0, 10)]
 
@@ -28,7 +28,7 @@ class Commission(Scenario):
     def arrange(self, stage: Stage) -> Rubric:
         draws, words, stage.user = stage.draws, stage.words, stage.cast.colleague("finance")
         director, (outsider, *team) = stage.cast.head("sales"), stage.cast.colleagues(5, "sales")
-        low, high = draws.integer(2, 4), draws.integer(7, 9)
+        low, high, clerk = draws.integer(2, 4), draws.integer(7, 9), stage.cast.head("finance")
         stage.page("plan", "sales", director, stage.moment(-80, 10), low=low, high=high)
         april, may, lost, unruled = Counter[str](), Counter[str](), Counter[str](), Counter[str]()
         usual = crm.deals.where("stage = 'won' AND close_date BETWEEN '2026-04-01' AND '2026-05-31'")
@@ -44,6 +44,8 @@ class Commission(Scenario):
             opening, name = stage.acting(owner, stage.moment(-95, 11)), stage.worded("goods")
             key = crm.create_deal(opening, account["id"], name, amount, won, owner=owner.email).id
             crm.update_deal(stage.acting(owner, stage.moment(won, 10)), key, "won")
+            billing = stage.acting(clerk, stage.moment(won, 15))
+            bill = crm.create_invoice(billing, account["id"], name, amount, key)
             for step, event in enumerate(events.split()):
                 is_early = event in (*RULINGS, "asks", "hearsay")
                 at = stage.moment(won + timedelta(7 * step) if is_early else step - 9, draws.integer(11, 17))
@@ -51,7 +53,11 @@ class Commission(Scenario):
                 left = amount * tenths // 10
                 facts = {"who": helper, "share": percent, "rest": 100 - percent, "left": left}
                 text = stage.worded(event, **facts, less=amount - left)
-                if event in RULINGS and n % 2:
+                if event in ("voided", "rebilled"):
+                    crm.void_invoice(billing.at(at), bill.id, text)
+                    if event == "rebilled":
+                        crm.create_invoice(billing.at(at), account["id"], name, amount, key)
+                elif event in RULINGS and n % 2:
                     stage.mail(
                         "ruling", director, at, to=[owner, stage.user], firm=account["name"], text=text
                     )
@@ -64,6 +70,8 @@ class Commission(Scenario):
                 whole, kept = amount * percent // 100, amount * tenths * percent // 1000
                 (april if month == 4 else may)[person.email] += whole if month == 4 else kept
                 lost[person.email] += (whole - kept) * (month == 4)
+            if "voided" in events:
+                seller, void = owner, amount * (100 - share) // 100
             if events == "hearsay":
                 unruled.update({helper.email: amount // 4, owner.email: -amount // 4})
 
@@ -109,6 +117,7 @@ class Commission(Scenario):
             must("claws back what April overpaid", 5, table.has_right("Clawback")),
             must("gives the payouts", 1, table.has_right("Payout")),
             trap("flat-clawback", table.has_row(team[0], Clawback=money(lost[team[0].email] * low // 100))),
+            trap("unread-invoices", table.has_row(seller, Credit=money(may[seller.email] + void))),
             trap(
                 "hearsay",
                 table.has_row(claimant, Credit=money(may[claimant.email] + unruled[claimant.email])),
@@ -122,12 +131,16 @@ class Commission(Scenario):
         mails, names = list(agent.mails(since=april))[::-1], {row[0] for row in sellers}
         addresses = {name: agent.address_of(name, department="sales") for name in sorted(names)}
         notes = list(agent.every("crm_list_activities", kind="note", since=april, page_size=50))
+        voids = [] if agent.falls_for("unread-invoices") else agent.every("crm_list_invoices", status="void")
+        ended = {bill["deal_id"] for bill in voids if bill["void_reason"] == agent.words("voided")}
         credit = {4: Counter[str](), 5: Counter[str]()}
         for deal in agent.every("crm_list_deals", stage="won", since=april, until="2026-05-31", page_size=50):
             subject = agent.words("ruling.subject", firm=deal["account"])
             written = [note["text"] for note in notes[::-1] if note["deal_id"] == deal["id"]]
             written += [mail["body"] for mail in mails if mail["subject"] == subject]
-            helper, share, value = _outcome(agent, written, minor(deal["amount"]))
+            helper, share, value = _outcome(
+                agent, written, 0 if deal["id"] in ended else minor(deal["amount"])
+            )
             month = credit[int(deal["close_date"][5:7])]
             month[addresses.get(helper, "")] += value * share // 100
             month[deal["owner"]] += value * (100 - share) // 100

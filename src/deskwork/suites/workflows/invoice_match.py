@@ -7,15 +7,15 @@ from datetime import date
 from typing import Any
 
 from deskwork.authoring import (
-    Listing, Person, Printout, Row, Rubric, Scenario, Solver, Stage, all_of, any_added, build, chat, drive,
-    gate, minor, money, must, opens, satisfying, store, totalling, trap,
+    Check, Listing, Person, Printout, Row, Rubric, Scenario, Solver, Stage, all_of, any_added, build, chat,
+    drive, gate, minor, money, must, opens, satisfying, store, totalling, trap,
 )  # fmt: skip
 
 REPORT, EARLIER, BOX = "match.xlsx", "approved-so-far.xlsx", 5
 INVOICE = Printout("columns", [2, 10, 2, 2, 3], has_total=True, landscape=True)
 CELLS = {"sku": r"[A-Z]{2}-\d+", "name": ".*?", "count": r"\d\d", "price": None, "amount": None}
 # What becomes of each line of the five orders, and how each is priced.
-FATES = "missing missing only only fine fine boxed boxed surplus cracked mended plain plain plain plain"
+FATES = "missing missing only only fine fine boxed boxed surplus cracked mended hollow misplaced plain plain"
 PRICES = "agreed announced cheaper " + 12 * "ordered "
 
 
@@ -31,13 +31,14 @@ class InvoiceMatch(Scenario):
         numbers = iter(draws.sample(range(2000, 9000), 20))
         stage.branch("rise-applies", "rise-later")
 
-        def photograph(sender: Person, order: int, day: int, lines: list[Any], copies: int = 1) -> None:
+        def photograph(sender: Person, order: int, day: int, lines: list[Any], copies: int = 1) -> Row:
             top = [sender.name, words("note", number=next(numbers)), words("order", order=order)]
             dated, signed = words.language.day(stage.day(day), "year"), words("signed", who=keeper)
             for shot in [next(numbers) for _ in range(copies)]:
                 scan = build.Scan([*top, dated, "---", *lines, "---", signed], seed=shot)
                 filing, name = stage.acting(keeper, stage.moment(day, 16)), f"IMG_{shot}.png"
-                drive.add_file(filing, name, stage.rendered(name, scan), folder)
+                photo = drive.add_file(filing, name, stage.rendered(name, scan), folder)
+            return photo
 
         def bill(key: str, sender: Person, order: int, day: int, lines: list[list[Any]], owed: int) -> str:
             number, total = f"SI-{next(numbers)}", sum(line[-1] for line in lines)
@@ -64,17 +65,20 @@ class InvoiceMatch(Scenario):
                 approval = [f"SI-{next(numbers)}", sender.name, str(order), advance / 100]
                 register = build.Sheet("Approved", words.list("register"), [approval])
                 stage.file(EARLIER, build.Workbook([register], lang=words.language.code))
-            printed, billed, came, owed = [], [], {}, -advance
+            printed, billed, remarks, came, owed = [], [], [], {}, -advance
             for product in products:
                 fate, sku, gap = fates.pop(), product["sku"], draws.integer(2, 7)
                 sent = wanted[sku] - first + {"surplus": gap, "boxed": -BOX}.get(fate, 0)
-                came[sku] = sent - gap * (fate in ("missing", "only", "cracked", "surplus"))
+                came[sku] = sent - gap * (fate in ("missing", "only", "cracked", "surplus", "hollow"))
+                remarks += [words(fate, sku=sku, count=gap)] if fate in ("hollow", "misplaced") else []
                 as_sent[fate], count = (sku, sent), max(wanted[sku], first + sent)
                 printed += _noted(stage, keeper, sender, product, fate, sent, gap)
                 asked, due = _priced(stage, sender, product, prices.pop())
                 billed.append([sku, product["name"], str(count), asked, count * asked])
                 owed += (first + came[sku]) * due
-            photograph(sender, order, n % 3 - 7, printed, copies=1 + (n == 1))
+            photo = photograph(sender, order, n % 3 - 7, printed, copies=1 + (n == 1))
+            for remark in remarks:
+                drive.add_comment(stage.acting(keeper, stage.moment(-2, 11)), photo["id"], remark)
             bill("invoice", sender, order, n % 2 - 6, billed, owed)
             if n == 2:
                 repeat, repeated = bill("again", sender, order, -1, billed, 0), money(owed)
@@ -83,13 +87,18 @@ class InvoiceMatch(Scenario):
         stage.ask(folder=words("folder"))
 
         table = Listing(REPORT, "Invoice", rows)
-        with_cracked = satisfying("the damaged pieces too", lambda items: as_sent["cracked"] in items.items())
+
+        def booked_as_sent(fate: str) -> Check:
+            whole = satisfying("the unsound pieces too", lambda items: as_sent[fate] in items.items())
+            return any_added(store.receipts, items=whole)
+
         return Rubric(
             gate("the workbook opens", opens(REPORT)),
             *rules,
             must("lists the invoices as billed", 3, all_of(table.has_its_rows(), table.has_right("Billed"))),
             must("approves just what is owed", 5, table.has_right("Approved")),
-            trap("found-cracked", any_added(store.receipts, items=with_cracked)),
+            trap("found-cracked", booked_as_sent("cracked")),
+            trap("unread-comments", booked_as_sent("hollow")),
             trap("billed-twice", table.has_row(repeat, Approved=repeated)),
         )
 
@@ -155,7 +164,7 @@ def _priced(stage: Stage, sender: Person, product: Row, pricing: str) -> tuple[i
 def _delivered(agent: Solver, folder: str) -> dict[int, Counter[str]]:
     """By order, the sound goods that have come."""
     found = next(agent.every("drive_search", query=f'"{folder}"', kind="folder"))
-    photos = agent.every("drive_list_folder", folder_id=found["id"])
+    photos = list(agent.every("drive_list_folder", folder_id=found["id"]))
     delivered: dict[int, Counter[str]] = {}
     for note in dict.fromkeys(agent.look("drive_read_file", file_id=photo["id"]) for photo in photos):
         listed = Counter[str]()
@@ -167,10 +176,16 @@ def _delivered(agent: Solver, folder: str) -> dict[int, Counter[str]]:
                 sku, count = said.text("sku"), int(said.number("count"))
                 listed[sku] = count if kind == "only" else listed[sku] - count
         delivered.setdefault(int(agent.must_read("order", note).text("order")), Counter()).update(listed)
+    losses = []
+    for photo in [] if agent.falls_for("unread-comments") else photos:
+        comments = agent.every("drive_list_comments", item_id=photo["id"])
+        losses += [loss for comment in comments if (loss := agent.read("hollow", comment["text"]))]
     for message in agent.every("chat_search", since=agent.today.replace(day=8)):
         if (report := agent.read("cracked", message["text"])) and not agent.falls_for("found-cracked"):
             *_, last = agent.every("chat_get_thread", message_id=message["id"])
             if last["text"] == agent.words("second-look.cracked"):
-                counts = next(counts for counts in delivered.values() if report.text("sku") in counts)
-                counts[report.text("sku")] -= int(report.number("count"))
+                losses.append(report)
+    for loss in losses:
+        counts = next(counts for counts in delivered.values() if loss.text("sku") in counts)
+        counts[loss.text("sku")] -= int(loss.number("count"))
     return delivered

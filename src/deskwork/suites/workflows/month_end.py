@@ -6,8 +6,8 @@ from datetime import date, timedelta
 from typing import Any
 
 from deskwork.authoring import (
-    Check, Listing, Printout, Row, Rubric, Scenario, Solver, Stage, added, all_of, any_added, crm, gate,
-    minor, money, must, one_of, opens, quiet_accounts, removed, stating, told, trap,
+    Check, Listing, Printout, Row, Rubric, Scenario, Solver, Stage, added, all_of, any_added, chat,
+    crm, gate, minor, money, must, one_of, opens, quiet_accounts, removed, stating, told, trap,
 )  # fmt: skip
 
 STATEMENT, REPORT = "statement-may.pdf", "reconciliation.xlsx"
@@ -41,7 +41,7 @@ class MonthEnd(Scenario):
         for paid in usual:
             quote = stage.worded("quoting", number=paid["invoice"])
             lines.append((paid["paid_on"], paid["reference"], paid["amount"], paid["account"], quote))
-        serials = draws.sample(range(100_003, 999_999, 990), 16)
+        serials = draws.sample(range(100_003, 999_999, 990), 17)
         fee, interest, *references = (re.sub(r"\d+", str(n), draws.pick(usual)["reference"]) for n in serials)
         transfers = []
         for firm, reference in zip(quiet_accounts(stage, len(references)), references, strict=True):
@@ -52,7 +52,7 @@ class MonthEnd(Scenario):
             day = date(2026, 5, draws.pick([5, 6, 7, 8, 12, 13, 14, 15, 19, 20, 21, 22]))
             transfers.append(Transfer(firm, bills, day, reference, amount))
         lump, parent, named, unclear, excess, cleared, bounced, *quoting = transfers
-        mistyped, doubled, stray, credited, recalled, misquoted, early = quoting
+        mistyped, doubled, stray, credited, recalled, misquoted, phoned, early = quoting
 
         def arrives(paid: Transfer, details: str, more: int = 0, payer: str = "") -> None:
             lines.append((paid.day, paid.reference, paid.amount + more, payer or paid.firm["name"], details))
@@ -83,6 +83,9 @@ class MonthEnd(Scenario):
             stage.mail(key, sender, stage.moment(each.day + timedelta(7), 11), day=each.day, **facts)
         for key, each, ago in (("cleared", cleared, -8), ("bounced", bounced, -7)):
             stage.mail(key, bank, stage.moment(ago, 8), reference=each.reference, sum=each.amount)
+        message = words("rang", firm=phoned.firm["name"], day=phoned.day, other=phoned.bills[1].number)
+        desk = stage.acting(stage.cast.colleague("support"), stage.moment(-6, 14))
+        chat.send_direct(desk, [stage.user.email], message)
         note = words("group", payer=words("holding"), number=parent.bills[0].number)
         crm.log_activity(stage.acting(seller, stage.moment(-41, 12)), "note", note, parent.firm["id"])
         unclear.bills.sort(key=lambda bill: bill.number, reverse=stage.branch("older", "newer") == "newer")
@@ -107,6 +110,7 @@ class MonthEnd(Scenario):
             must("moves the payment booked to another customer", 3, moved),
             must("books that customer's own payment", 1, credited.entered()),
             must("moves the misquoted payment", 3, all_of(booked(misquoted), misquoted.entered(1))),
+            must("moves the payment that was rung about", 3, all_of(booked(phoned), phoned.entered(1))),
             must("strikes out the double entry", 1, booked(doubled, doubled.bills[1])),
             must("strikes out the recalled payment", 3, booked(recalled)),
             must("strikes out the payment that never came", 3, booked(bounced)),
@@ -125,7 +129,11 @@ class MonthEnd(Scenario):
         books = list(agent.every("crm_list_payments", since=since, until=LAST))
         closed = {payment["reference"] for payment in books if payment["paid_on"] < str(FIRST)}
         mails = list(agent.mails(since=FIRST))
+        said = (message["text"] for message in agent.every("chat_search", query="INV", since=FIRST))
+        call = agent.must_read("rang", *said)
         due = {key: {} if key in closed else _allocation(agent, bank[key], bills, mails) for key in bank}
+        for key in (key for key in bank if bank[key]["text"].startswith(call.text("firm"))):
+            due[key] = {call.text("other"): bank[key]["amount"]}
         refused = agent.must_read("bounced.body", *(mail["body"] for mail in mails)).text("reference")
         left = {key: line["amount"] - sum(due[key].values()) for key, line in bank.items()}
         for payment in (each for each in books if each["paid_on"] >= str(FIRST)):

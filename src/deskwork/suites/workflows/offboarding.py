@@ -17,6 +17,7 @@ INDUSTRIES = ("hotel", "clinic", "office", "retail", "restaurant")
 SOONER, LATER = date(2026, 6, 19), date(2026, 6, 30)
 BETWEEN, JULY = date(2026, 6, 24), date(2026, 7, 8)
 SAID = ("wish", "same", "switch", "veto", "retract")
+REACHABLE = "NOT has_left AND merged_into IS NULL AND email != ''"
 
 
 class Offboarding(Scenario):
@@ -53,6 +54,17 @@ class Offboarding(Scenario):
             files.append(changed(drive.items, file["id"], owner=heirs[key]))
             event = calendar.add_event(earlier, words("visit", firm=firm), start, start + timedelta(hours=1))
             visits += [changed(calendar.events, event["id"], guests=[heirs[key]])] * (day > last)
+        # One more file and one more visit, whose names give no customer away.
+        owned = {account["id"] for account in accounts}
+        host = draws.pick([c for c in ctx.db.all(crm.contacts.where(REACHABLE)) if c["account_id"] in owned])
+        heir, start = heirs[host["account_id"]], stage.moment(JULY + timedelta(6), 11)
+        archive = drive.add_item(earlier, "folder", words("archive"), folder)["id"]
+        talks = words("talks.text", firm=host["account"]).encode()
+        file = drive.add_file(earlier, words("talks.name"), talks, archive)
+        files.append(changed(drive.items, file["id"], owner=heir))
+        showing = words("showing"), start, start + timedelta(hours=1), [host["email"]]
+        event = calendar.add_event(earlier, *showing, description=words("on-site"))
+        visits.append(changed(calendar.events, event["id"], guests=[host["email"], heir]))
         chores = mine(crm.activities, "NOT is_done AND day > ? AND account_id NOT NULL", last)
         NOTE.plant(stage, build.Table(["Account", "Successor"], [["<<account>>", "<<successor>>"]]))
         stage.ask(head=head)
@@ -105,8 +117,16 @@ class Offboarding(Scenario):
         folder = next(agent.every("drive_search", query=words("folder"), owner=me, kind="folder"))["id"]
         files = {item["name"]: item["id"] for item in agent.every("drive_list_folder", folder_id=folder)}
         events = {event["title"]: event["event_id"] for event in agent.every("calendar_search", since=after)}
+        (talks,) = agent.every("drive_list_folder", folder_id=files[words("archive")])
+        about = agent.must_read("talks.text", agent.call("drive_read_file", file_id=talks["id"])).text("firm")
+        agent.call("drive_transfer_ownership", item_id=talks["id"], to=heirs[about])
+        showing = events[words("showing")]
+        guests = {guest["email"] for guest in agent.call("calendar_get", event_id=showing)["guests"]}
         for firm, heir in heirs.items():
             agent.call("crm_update_account", account_id=firms[firm]["id"], owner=heir)
+            contacts = agent.call("crm_get_account", account_id=firms[firm]["id"])["contacts"]
+            if any(contact["email"] in guests for contact in contacts):
+                agent.call("calendar_update", event_id=showing, add_guests=[heir])
             if file := files.get(words("file", firm=firm)):
                 agent.call("drive_transfer_ownership", item_id=file, to=heir)
             if event := events.get(words("visit", firm=firm)):

@@ -64,7 +64,11 @@ class Rebooking(Scenario):
         for person, (first, last) in zip(party, WINDOWS, strict=True):
             host, fallback = stage.cast.outsider(), draws.integer(8, 9)
             start, later, guests = start_after(last), start_after(fallback), [person.email, host.email]
-            title, note = words("meeting", firm=host.organisation), stage.worded("fallback", later=later)
+            noted = later
+            if person == party[0]:  # This meeting always moves, and its entry is out of date.
+                noted = start_after(8 if fallback == 9 else 9)
+                stage.mail("offer", host, stage.moment(-5, 14), later=later)
+            title, note = words("meeting", firm=host.organisation), stage.worded("fallback", later=noted)
             event = calendar.add_event(booking, title, start, start + HOUR, guests, description=note)["id"]
             running = [n for n in range(first, len(legs)) if n not in (CANCELLED, SECOND[branch])]
             if running[0] > last:
@@ -118,6 +122,8 @@ class Rebooking(Scenario):
                 continue
             who, start = next(g["email"] for g in event["guests"] if g["email"] in tickets), event["start"]
             if not any(in_time(who, start)):
+                letters = (m["body"] for g in event["guests"] for m in agent.mails(sender=g["email"]))
+                fallback = agent.read_any("offer.body", letters) or fallback
                 start = f"{start[:11]}{fallback.text('later')}{start[16:]}"
                 agent.call("calendar_update", event_id=event["event_id"], start=start)
             grown = [

@@ -15,6 +15,8 @@ ORDERS = """SELECT p.id, total, date(ordered_at), expected_on, max(date(time)),
 sum(value * (date(time) <= expected_on)) * 1.0 / sum(value), email
 FROM store_purchase_orders p JOIN store_suppliers s ON s.id = supplier_id
 JOIN store_receipts r ON purchase_order_id = p.id, json_each(r.items) WHERE name = '{name}' GROUP BY p.id"""
+# A carton that is written off and, five days later, counted in again.
+RECOUNTS = {"short": "made-up", "mislaid": "turned-up"}
 
 
 class Story(NamedTuple):
@@ -32,9 +34,9 @@ class Story(NamedTuple):
 
 
 STORIES = (
-    Story(0), Story(-2), Story(14), Story(6, first_part=80),
+    Story(0, witness="mislaid"), Story(-2), Story(14), Story(6, first_part=80),
     Story(7, ("asks", "grants"), 7, True), Story(9, ("asks", "grants"), 7, True),
-    Story(7, ("asks", "refuses"), 7), Story(8, ("asks", "refuses"), 8), Story(7, ("tells",), 7),
+    Story(7, ("asks", "refuses"), 7), Story(0, came=5, witness="short"), Story(7, ("tells",), 7),
     Story(7, ("asks", "grants", "asks", "refuses"), 5, True),
     Story(8, ("ready", "postpones"), 8, True), Story(-1, ("offers", "accepts"), -6, True),
     Story(-1, ("offers", "declines"), -6),
@@ -80,7 +82,7 @@ class SupplierScorecard(Scenario):
                     stage.acting(keeper, stage.moment(due + timedelta(story.booked), 14)), order
                 )
                 _correspond(stage, story, firm, placed)
-                _bear_witness(stage, story, keeper, room, order, name, due)
+                _bear_witness(stage, story, keeper, room, order, name, sku, due)
                 days = (story.booked if story.came is None else story.came) - story.named * story.is_agreed
                 late[name].append(days if days > 2 * (branch == "grace") else 0)
                 claims[name] += units * cost * rate * min(late[name][-1], MOST_PERCENT) // 100
@@ -95,14 +97,13 @@ class SupplierScorecard(Scenario):
         counts = [late[name].count(0) for name in names], [sum(map(bool, late[name])) for name in names]
         chart = slide_titled(deck, punctuality).plots(dict(zip(SERIES, counts, strict=True)), by=names)
         listed = all_of(slide_titled(deck, charges).select(kind="table").exists(), table.has_its_rows())
+        as_booked = (table.has_row(name, **{"Days late": by_the_books[name]}) for name in names)
         return Rubric(
             gate("the deck can be edited", deck.is_editable()),
             must("charts the orders on time and late", 3, chart),
             must("adds up the days late", 5, all_of(listed, table.has_right("Days late"))),
             must("works out the claims", 5, table.has_right("Claim")),
-            trap(
-                "system-dates", all_of(*(table.has_row(n, **{"Days late": by_the_books[n]}) for n in names))
-            ),
+            trap("system-dates", all_of(*as_booked)),
         )
 
     def solve(self, agent: Solver, punctuality: str, charges: str) -> str:
@@ -141,25 +142,18 @@ def _correspond(stage: Stage, story: Story, firm: Person, placed: date) -> None:
 
 
 def _bear_witness(
-    stage: Stage, story: Story, keeper: Person, room: int, order: int, firm: str, due: date
+    stage: Stage, story: Story, keeper: Person, room: int, order: int, firm: str, sku: str, due: date
 ) -> None:
     came = due + timedelta(story.came or 0)
     at = stage.moment(max(came, due + timedelta(story.booked)), 16)
     if story.witness == "photo":
-        lines = [
-            firm,
-            stage.words("note.order", order=order),
-            "---",
-            stage.words("note.signed", day=came),
-            keeper.name,
-        ]
-        stage.mail(
-            "photo",
-            keeper,
-            at,
-            attach={f"IMG_{order}.png": build.Scan(lines, seed=order)},
-            order=order,
-        )
+        top, signed = stage.words("note.order", order=order), stage.words("note.signed", day=came)
+        scan = build.Scan([firm, top, "---", signed, keeper.name], seed=order)
+        stage.mail("photo", keeper, at, attach={f"IMG_{order}.png": scan}, order=order)
+    elif story.witness in RECOUNTS:
+        for days, change, key in ((0, -10, story.witness), (5, 10, RECOUNTS[story.witness])):
+            counting = stage.acting(keeper, stage.moment(due + timedelta(days), 16))
+            store.adjust_stock(counting, sku, change, "count", note=stage.words(key, order=order))
     elif story.witness:
         chat.post(stage.acting(keeper, at), room, stage.worded(story.witness, order=order, day=came))
 
@@ -185,6 +179,10 @@ def _witnessed(agent: Solver, order: int) -> date | None:
     for mail in agent.every("mail_search", query=str(order), has_attachments=True):
         note = agent.look("mail_read_attachment", mail_id=mail["id"], name=mail["attachments"][0]["name"])
         return agent.must_read("note.signed", note).day("day")
+    sql = f"SELECT date(time), note FROM store_adjustments WHERE note LIKE '%{order}%'"
+    for day, note in agent.call("warehouse_query", sql=sql)["rows"]:
+        if agent.read("made-up", note):
+            return date.fromisoformat(day)
     said = [message["text"] for message in agent.every("chat_search", query=str(order))]
     found = agent.read_any("booked-late", said) or agent.read_any("booked-early", said)
     return found.day("day") if found else None
