@@ -89,13 +89,15 @@ class PdfFile(Deliverable):
         return self.check(f"bookmarks for {_listed(entries)}", faults)
 
     def carries(self, passages: Mapping[int, Sequence[str]]) -> Check:
-        """Each page has its passages as text. Only letters and digits count, so lines may break anywhere."""
+        """Each page has all its passages. Only letters and digits count, so lines may break anywhere."""
 
         def faults(work: Work) -> Iterator[str]:
             sight = sight_of(work.document(self.path))
             texts = {page.place.page: _letters(sight.text(page)) for page in self._own(work)}
             for number, wanted in passages.items():
-                lost = (passage for passage in wanted if _letters(passage) not in texts.get(number, ""))
+                text, due = texts.get(number, ""), " ".join(map(_letters, wanted))
+                pairs = ((passage, _letters(passage)) for passage in wanted)
+                lost = (passage for passage, own in pairs if own and text.count(own) < due.count(own))
                 yield from (f"page {number} lacks {quoted(passage)}" for passage in lost)
 
         return self.check(f"has by page {dict(passages)}", faults)
@@ -158,8 +160,8 @@ def _is_copy(page: Element, model: Element) -> bool:
 
 @lru_cache(maxsize=256)
 def _marks(page: Element) -> Counter[str]:
-    """Its words and pictures."""
-    words = (word for line in page.children if line.kind == "paragraph" for word in line.text.split())
+    """Its pictures, and its words with their places across it, so that no stamp can stand in for one."""
+    words = (f"{word} {x // 20}" for line in page.children for word, x, _ in line.props.get("words", ()))
     return Counter([*words, *(part.props["fingerprint"] for part in page.children if "pixels" in part.props)])
 
 
