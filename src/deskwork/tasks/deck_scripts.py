@@ -4,7 +4,7 @@ from typing import Any
 
 
 def print_deck(path: str) -> None:
-    """As JSON: each slide's `title`, `layout`, `points`, `rows` of its table, other `texts` and `notes`."""
+    """As JSON: each slide's `title`, `layout`, `hidden`, `points`, table `rows`, other `texts`, `notes`."""
     import json
 
     import pptx
@@ -15,6 +15,7 @@ def print_deck(path: str) -> None:
         return {
             "title": slide.shapes.title.text,
             "layout": slide.slide_layout.name,
+            "hidden": slide.element.get("show") == "0",
             "points": [line.text for body in bodies for line in body.text_frame.paragraphs],
             "rows": [[cell.text for cell in row.cells] for table in tables for row in table.rows],
             "texts": {s.text: s.shape_id for s in slide.shapes if s.has_text_frame and not s.is_placeholder},

@@ -2,15 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from deskwork.documents import build
 from deskwork.documents.build.workbook import ChartKind
+from deskwork.grading.check import Check, all_of
+from deskwork.grading.office.selection import Selection
+from deskwork.grading.wordings import worded
 from deskwork.language.phrases import Phrasebook
 from deskwork.tasks.stage import Stage
 
-Kind = Literal["divider", "list", "table", "chart", "flow"]
+Kind = Literal["divider", "list", "table", "chart", "flow", "picture"]
 
 _PHRASES = Phrasebook(Path(__file__).with_suffix(".toml"))
 _CHAPTERS = ("customers", "logistics", "people", "plans")
@@ -40,6 +44,47 @@ class StockSlide:
 
     def with_note(self, line: str) -> "StockSlide":
         return replace(self, slide=replace(self.slide, notes=f"{self.slide.notes}\n{line}".strip()))
+
+    @property
+    def grid(self) -> list[list[str]]:
+        """A table's texts, header first."""
+        return [[*self.lines], *([name, *map(str, row)] for name, row in self.rows.items())]
+
+    @property
+    def shapes(self) -> Sequence[build.Shape]:
+        """A flow's steps, or the line that gives a table's source."""
+        return self.slide.shapes if isinstance(self.slide, build.Slide) else ()
+
+    def with_parts(self, **parts: Any) -> "StockSlide":
+        """With other fields of its `build.Slide`."""
+        return replace(self, slide=replace(self.slide, **parts))
+
+    def revised(self, step: int) -> "StockSlide":
+        """Another version: a list's figure, or the first of a table or chart, is higher by `step`."""
+        if self.kind == "list":
+            figure, old = self.figure + step, str(self.figure)
+            first, notes = (text.replace(old, str(figure)) for text in (self.lines[0], self.slide.notes))
+            new = replace(self, figure=figure, lines=[first, *self.lines[1:]])
+            return new.with_parts(body=[build.Bullets(new.lines)], notes=notes)
+        name, (value, *others) = next(iter(self.rows.items()))
+        new = replace(self, rows=self.rows | {name: [value + step, *others]})
+        if isinstance(self.slide, build.Slide) and isinstance(chart := self.slide.body[0], build.Chart):
+            series = build.Series(self.lines[0], [value for (value,) in new.rows.values()])
+            return new.with_parts(body=[replace(chart, series=[series])])
+        return new.with_parts(body=[build.Table(self.lines, new.grid[1:])])
+
+    def stands_on(self, page: Selection) -> Check:
+        """That slide has its words and figures, in native form. Notes and pictures are not looked at."""
+        if self.kind == "chart":
+            values = [value for (value,) in self.rows.values()]
+            return page.plots({self.lines[0]: values}, by=[*self.rows], in_order=True)
+        if self.kind == "table":
+            cells = page.select(kind="cell").reads(*(worded(text) for row in self.grid for text in row))
+            return all_of(cells, *(page.select(exactly=build.bare(s.text)).exists() for s in self.shapes))
+        if self.kind == "flow":
+            steps = [page.select(exactly=line) for line in self.lines]
+            return all_of(*(step.points_to(following) for step, following in pairwise(steps)))
+        return page.points().reads(*map(worded, self.lines))
 
 
 class StockDeck:
@@ -73,6 +118,18 @@ class StockDeck:
             footer=footer or self.footer,
             author=self._stage.user.name,
         )
+
+    def floor_plan(self, number: int) -> StockSlide:
+        """One of two further slides, each with a picture of some rooms."""
+        title, *rooms = self._words.list(f"floor_plan.{'ab'[number]}")
+        wall = self._draws.integer(200, 300, 10)
+        boxes = (10, 10, wall, 250), (10 + wall, 10, 460 - wall, 110), (10 + wall, 120, 460 - wall, 140)
+        shapes = [
+            build.Shape(room, box, kind="rectangle", fill="EDE9E0")
+            for room, box in zip(rooms, boxes, strict=True)
+        ]
+        figure = build.Figure(build.Sketch(shapes, size=(480, 270)))
+        return StockSlide("picture", title, build.Slide(title, [figure], notes=self._any("aside")))
 
     def filmed(self, slide: StockSlide, caption: str) -> build.Sketch:
         """A frame of a recording, from the slide's plain values: its title, its body, and then a caption."""
@@ -135,7 +192,7 @@ class StockDeck:
 def _drawn_body(slide: StockSlide, theme: build.Theme) -> Iterator[build.Shape]:
     """A chart is drawn as columns, each with its category and then its value."""
     if slide.kind == "table":
-        for y, row in enumerate([slide.lines, *([name, *map(str, row)] for name, row in slide.rows.items())]):
+        for y, row in enumerate(slide.grid):
             for x, text in enumerate(row):
                 box, fill = (54 + 284 * x, 122 + 44 * y, 284, 44), theme.tint if y else theme.accent
                 yield build.Shape(build.Run(text, size=20), box, kind="rectangle", fill=fill)
@@ -146,8 +203,8 @@ def _drawn_body(slide: StockSlide, theme: build.Theme) -> Iterator[build.Shape]:
             yield build.Shape("", (left, top, 100, 440 - top), kind="rectangle", fill=theme.accent)
             yield build.Shape(build.Run(name, size=18), (left, 444, 130, 28), kind="text")
             yield build.Shape(build.Run(str(value), size=20), (left + 26, top - 30, 70, 28), kind="text")
-    elif slide.kind == "flow" and isinstance(slide.slide, build.Slide):
-        yield from slide.slide.shapes
+    elif slide.kind == "flow":
+        yield from slide.shapes
     else:
         for y, line in enumerate(slide.lines):
             text, top = (f"•  {line}", 122 + 48 * y) if slide.kind == "list" else (line, 250)

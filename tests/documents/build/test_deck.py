@@ -57,3 +57,21 @@ def test_an_arrow_is_glued_to_the_facing_sides():
 def test_refuses_a_loose_connector():
     with pytest.raises(AuthoringError, match="not there"):
         b.Slide("Flow", connectors=[b.Connector(0, 1)])
+
+
+def test_shapes_can_be_grouped_and_a_title_moved():
+    card, badge = b.Shape(b.Run("卡", font="楷体"), (100, 200, 150, 80)), b.Shape("1", (105, 205, 20, 20))
+    title, group, _ = (
+        opened(b.Slide("T", groups=[[card, badge]], title_box=(70, 30, 800, 70))).slides[0].shapes
+    )
+    assert (title.left.pt, group.left.pt, group.width.pt) == (70, 100, 150)
+    assert [shape.text for shape in group.shapes] == ["卡", "1"]
+    assert group.element.xpath(".//a:ea/@typeface") == ["楷体"]
+
+
+def test_a_deck_knows_the_names_of_its_pictures():
+    wide, tall = (b.Figure(b.Sketch([], size=size)) for size in ((40, 20), (20, 40)))
+    slides = [b.Slide("T", [figure]) for figure in (wide, wide, tall)]
+    parts = opened(*slides).part.package.iter_parts()
+    sizes = {part.partname.filename: part.image.size for part in parts if part.partname.ext == "png"}
+    assert sizes == dict(zip(b.Deck(slides).legible_figures, [(60, 30), (30, 60)], strict=True))

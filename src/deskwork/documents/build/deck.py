@@ -21,6 +21,8 @@ class Slide(Content):
     _: KW_ONLY
     shapes: Sequence[Shape] = ()
     connectors: Sequence[Connector] = ()
+    groups: Sequence[Sequence[Shape]] = ()
+    title_box: tuple[float, float, float, float] | None = None  # By default, where the layout has it.
     notes: str = ""
     hidden: bool = False
 
@@ -51,6 +53,14 @@ class Deck(Content):
     theme: Theme = HARBOUR
     footer: str = ""
     author: str = ""
+
+    @property
+    def legible_figures(self) -> dict[str, str]:
+        """By each picture's name inside the file: a line for its sort, then what a reader sees on it."""
+        parts = (part for slide in self.slides if isinstance(slide, Slide) for part in slide.body)
+        pictures = (part.picture for part in parts if isinstance(part, Figure))
+        sorts = {seen: seen.kind if isinstance(seen, Chart) else type(seen).__name__ for seen in pictures}
+        return {f"image{n}.png": f"{sort}\n{seen.legible}" for n, (seen, sort) in enumerate(sorts.items(), 1)}
 
     def render(self) -> bytes:
         from deskwork.documents.build.pptx_writer import write_deck

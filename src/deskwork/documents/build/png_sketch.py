@@ -14,7 +14,7 @@ _GAP, _HEAD, _DASH = 4, 12, 6
 
 def draw_sketch(sketch: Sketch, scale: float) -> Image.Image:
     """`scale` is in pixels to the point."""
-    image = Image.new("RGB", (round(960 * scale), round(540 * scale)), "white")
+    image = Image.new("RGB", (round(sketch.size[0] * scale), round(sketch.size[1] * scale)), "white")
     draw = ImageDraw.Draw(image)
     for shape in sketch.shapes:
         _outline(draw, shape, scale)

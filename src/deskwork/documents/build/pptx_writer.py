@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from copy import deepcopy
 from io import BytesIO
 from typing import Any
+from xml.sax.saxutils import quoteattr
 
 from PIL import Image
 from pptx.enum.shapes import MSO_CONNECTOR, MSO_SHAPE
@@ -17,7 +18,7 @@ from deskwork.documents.build.deck import Deck, Slide, TitleSlide
 from deskwork.documents.build.native_chart import chart_source, rgb, style_chart
 from deskwork.documents.build.office_theme import restyle_package
 from deskwork.documents.build.pictures import Chart
-from deskwork.documents.build.pptx_master import element, footer_placeholders, house_template
+from deskwork.documents.build.pptx_master import element, footer_placeholders, house_template, place
 from deskwork.documents.build.sketch import Connector, Shape
 from deskwork.documents.build.text import Text, as_run, bare, inlines
 from deskwork.documents.build.themes import LOCALES, MUTED, ink_on
@@ -60,6 +61,8 @@ class _SlideWriter:
         if slide.notes:
             self.page.notes_slide.notes_text_frame.text = slide.notes
         if isinstance(slide, Slide):
+            if slide.title_box:
+                place(title, slide.title_box)
             self._body(slide, holders)
             self._footer(number)
         elif slide.subtitle:
@@ -79,7 +82,11 @@ class _SlideWriter:
                     style_chart(frame.chart, part, self.deck.theme, size=14)
                 case Figure():
                     self._figure(part, holder)
-        drawn = [self._shape(shape) for shape in slide.shapes]
+        drawn = [self._shape(shape, self.page.shapes) for shape in slide.shapes]
+        for members in slide.groups:
+            group = self.page.shapes.add_group_shape()
+            for shape in members:
+                self._shape(shape, group.shapes)
         for connector in slide.connectors:
             self._connect(connector, drawn[connector.start], drawn[connector.end])
         if slide.hidden:
@@ -94,6 +101,8 @@ class _SlideWriter:
                 written.text, font = line, written.font
                 font.bold, font.italic, font.underline = run.bold, run.italic, run.underline
                 font.name = run.font or None
+                if not run.font.isascii():
+                    written._r.rPr.append(element("a:ea", attributes=f"typeface={quoteattr(run.font)}"))
                 written._r.rPr.set("lang", LOCALES[self.deck.lang])
                 if points := run.size or size:
                     font.size = Pt(points)
@@ -143,8 +152,8 @@ class _SlideWriter:
             self._text(box.text_frame.paragraphs[0], figure.caption, 14, MUTED)
         _remove(holder)
 
-    def _shape(self, shape: Shape) -> Any:
-        box, shapes = map(Pt, shape.box), self.page.shapes
+    def _shape(self, shape: Shape, shapes: Any) -> Any:
+        box = map(Pt, shape.box)
         if shape.kind == "text":
             drawn = shapes.add_textbox(*box)
         else:

@@ -42,6 +42,7 @@ class Sketch(Content):
 
     shapes: Sequence[Shape]
     connectors: Sequence[Connector] = ()
+    size: tuple[float, float] = (960, 540)
 
     def render(self) -> bytes:
         from deskwork.documents.build.png_pen import as_png
