@@ -31,7 +31,7 @@ class MergeDecks(Scenario):
         own = {slide.title: slide for slide in stock.slides}
         own |= {slide.title: slide.with_note(stage.worded("remark.draft")) for slide in drafts}
         own[cleared.title] = cleared.with_note(stage.worded("remark.cleared"))
-        own[hidden.title], copies, later = hidden.with_parts(hidden=True), [], {}
+        own[hidden.title], copies, later = hidden.with_parts(hidden=True), [], dict[str, StockSlide]()
         for slide, (_, copied) in zip(twins, TWINS, strict=True):
             days = [stage.day(-draws.integer(12, 25)), stage.day(-draws.integer(1, 8))]
             first, second = (
@@ -156,7 +156,7 @@ def _write_sources(
     stage: Stage, stock: StockDeck, own: dict[str, StockSlide], copies: list[StockSlide]
 ) -> dict[str, tuple[str, int]]:
     """Each team has a theme of its own. Gives the deck and the slide that each picture is on."""
-    words, draws, places = stage.words, stage.draws, {}
+    words, draws, places = stage.words, stage.draws, dict[str, tuple[str, int]]()
     homes = zip(draws.shuffled([0, 1, 2, draws.integer(0, 2)]), stock.chapters, strict=True)
     home = {slide.title: team for team, chapter in homes for slide in chapter}
     borrower = {copy.title: (home[copy.title] + draws.integer(1, 2)) % 3 for copy in copies}

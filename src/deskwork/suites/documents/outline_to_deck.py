@@ -165,8 +165,10 @@ def _blocks(stage: Stage, section: Section, remarks: dict[str, str]) -> Iterator
     if section.rows:
         yield build.Table(section.rows[0], section.rows[1:])
     else:
-        items = ([point, build.Bullets(below)] if below else [point] for point, *below in section.points)
-        yield build.Bullets([item for pair in items for item in pair])
+        items: list[str | build.Bullets] = []
+        for point, *below in section.points:
+            items += [point, build.Bullets(below)] if below else [point]
+        yield build.Bullets(items)
         yield build.Paragraph(build.Run(stage.words("say", script=section.script), italic=True))
 
 

@@ -73,15 +73,13 @@ class TranslateDeck(Scenario):
             role = stage.worded(f"roles.{who[0]}.{'sells' if who in selling else 'other'}")
             lines["staff" if who[0] == "p" else "firms"] += [f"{{{who}}}", role]
         order = [*draws.shuffled([*LISTS, *GROUPS, "table", "chart"]), "spare", "staff", "firms"]
-        slides = [
-            build.TitleSlide(*map(say.old, lines["cover"])),
-            *(_slide(k, lines[k], say, values) for k in order),
-        ]
+        slides: list[build.Slide | build.TitleSlide] = [build.TitleSlide(*map(say.old, lines["cover"]))]
+        slides += [_slide(key, lines[key], say, values) for key in order]
         theme, code = draws.pick(build.THEMES), words.language.code
         stage.file(DECK, build.Deck(slides, lang=code, theme=theme, footer=say.old(*lines["footer"])))
         entries = [entry.split(" | ") for entry in words.list("glossary.entries")]
         entries += [[old, words("glossary.package"), new] for old, new in say.renamed.items()]
-        blocks = build.Title(words("glossary.title")), *words.list("glossary.rules")
+        blocks: list[build.Block] = [build.Title(words("glossary.title")), *words.list("glossary.rules")]
         stage.file(GLOSSARY, build.Report([*blocks, build.Table(entries[0], entries[1:])], lang=code))
         stage.ask()
 
@@ -124,7 +122,7 @@ class TranslateDeck(Scenario):
         renamed = dict(re.findall(rf"(?m)^\W*(\w+)\W+{words('glossary.package')}\W+(\w+)", glossary))
         rows = (row for slide in json.loads(agent.run(print_deck, path=DECK)) for row in slide["rows"])
         sellers = [name for name, role in rows if agent.which(role, "roles.p.sells", "roles.f.sells")[0]]
-        shown, edits = json.loads(agent.run(reword, path=DECK, edits={})), {}
+        shown, edits = json.loads(agent.run(reword, path=DECK, edits={})), dict[str, object]()
         for line in (line for key in KEYS for line in words.list(f"slides.{key}")):
             unmarked = re.escape(re.sub(r"\[(.+?)\|.+?\]", r"\1", line))
             pattern = re.sub(r"\\\{(\w+)\\\}", r"(?P<\1>.+?)", unmarked)
