@@ -64,4 +64,5 @@ def _write(writer: PdfWriter, line: Element, text: str) -> None:
     lettering, size = Lettering(), line.props.get("size", 11)
     lettering.draw(line.props["x"], page.mediabox.height - line.props["y"] - size, text, size)
     lettering.end_page(page.mediabox.width, page.mediabox.height)
-    page.merge_page(PdfReader(io.BytesIO(lettering.canvas.getpdfdata())).pages[0])
+    canvas: Any = lettering.canvas
+    page.merge_page(PdfReader(io.BytesIO(canvas.getpdfdata())).pages[0])

@@ -42,11 +42,12 @@ class FillForms(Scenario):
         ]
         changed = replace(requests[-1], months=draws.pick([n for n in TERMS if n != requests[-1].months]))
         owners = _write_bundle(stage, requests, changed)
-        head = [build.Title(words("form.title")), words("form.limit", limit=limit), *words.list("form.rules")]
+        rules = [words("form.limit", limit=limit), *words.list("form.rules")]
+        head = build.Pdf([build.Title(words("form.title")), *rules], lang=words.language.code, footer="")
         fields = [
             build.FormField(f, words("form.labels", n), tick=f == "renewal") for n, f in enumerate(FIELDS)
         ]
-        stage.file(FORM, build.Form(build.Pdf(head, lang=words.language.code, footer=""), fields))
+        stage.file(FORM, build.Form(head, fields))
         stage.ask()
 
         loans = requests[:-1] + [changed] * (not is_withdrawn)

@@ -39,7 +39,7 @@ class MinutesRegister(Scenario):
         stage.user, words = stage.cast.head("operations"), stage.words
         stage.branch("handed-over", "written-off")
         actions, left_behind = _write_minutes(stage)
-        stage.ask(**{name: words(f"heading.{name}") for name in ("standing", "overdue")})
+        stage.ask(afresh=False, **{name: words(f"heading.{name}") for name in ("standing", "overdue")})
 
         def listing(path: str, some: list[Action], *columns: str, sheet: str | None = None) -> Listing:
             rows = {a.ref: {column: getattr(a, column.lower()) for column in columns} for a in some}
@@ -107,8 +107,8 @@ class MinutesRegister(Scenario):
                     for row in rows.values():
                         row |= change if (row["Owner"], row["Status"]) == (said.text("who"), "open") else {}
                 elif kind in ("moved", "passed"):
-                    change = {"Due": said.day("due")} if kind == "moved" else {"Owner": said.text("who")}
-                    rows[said.text("what")] |= change
+                    news = {"Due": said.day("due")} if kind == "moved" else {"Owner": said.text("who")}
+                    rows[said.text("what")] |= news
                 elif (kind in STATUS) != agent.falls_for(kind):
                     rows[said.text("what")]["Status"] = STATUS.get(kind, "done")
         write_sheet(
@@ -170,7 +170,7 @@ def _write_minutes(stage: Stage) -> tuple[list[Action], Action]:
     for day, lines in zip(MEETINGS, said, strict=True):
         present = words("present", people=[stage.user, *draws.shuffled([leaver, heir, *staff])])
         talk = [stage.worded("talk", n=draws.integer(3, 40)) for _ in range(3)]
-        blocks = [
+        blocks: list[build.Block] = [
             build.Title(words("title")),
             words("held", day=day),
             present,

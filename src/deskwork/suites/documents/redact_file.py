@@ -45,7 +45,7 @@ class RedactFile(Scenario):
             line = f"{number + 1}. {text}"
             before, phone, after = line.partition(who.phone)
             blocks.append(build.Paragraph([before, build.Covered(phone), after] if is_covered else line))
-            gone = [(who, said["who"])] if who in hidden else []
+            gone: list[tuple[object, str]] = [(who, said["who"])] if who in hidden else []
             if kind == "health" and who != applicant:
                 rest = max(re.split(f"{said['who']}|{what}", text), key=len)
                 gone += [((kind, who in hidden), piece) for piece in (text, said["what"], rest)]
@@ -119,7 +119,7 @@ def _picture(stage: Stage, page: int, writer: Person) -> list[build.Block]:
 
 def _write_rules(stage: Stage, agreed: Person, refused: Person, wavered: Person) -> None:
     words, is_withdrawn = stage.words, stage.script.branch == "consent-withdrawn"
-    rules = [build.Title(words("rules.title")), build.Bullets(words.list("rules.points"), numbered=True)]
+    rules = build.Title(words("rules.title")), build.Bullets(words.list("rules.points"), numbered=True)
     stage.file(RULES, build.Report(rules, lang=words.language.code))
     changed = (wavered, is_withdrawn, -12), (wavered, not is_withdrawn, -2)
     blocks: list[build.Block] = []

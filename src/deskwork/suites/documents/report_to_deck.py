@@ -29,7 +29,9 @@ class ReportToDeck(Scenario):
         stage.branch("leader-falls", "leader-stays")
         reported, pending, settled = _write_report(stage)
         final = _write_log(stage, reported)
-        stage.ask(**{key: words(f"title.{key}") for key in (*TITLES, "results")}, longest=LONGEST)
+        stage.ask(
+            afresh=False, **{key: words(f"title.{key}") for key in (*TITLES, "results")}, longest=LONGEST
+        )
 
         deck, summary = Deliverable(DECK), Deliverable(SUMMARY)
         on = {key: slide_titled(deck, words(f"title.{key}")) for key in TITLES}
@@ -173,7 +175,7 @@ def _write_report(stage: Stage) -> tuple[Figures, dict[str, int], str]:
 
 def _write_log(stage: Stage, reported: Figures) -> Figures:
     """Gives the figures once it is applied."""
-    words, sites, rows = stage.words, [*reported], []
+    words, sites, rows = stage.words, [*reported], list[list[Any]]()
     final = {site: dict(row) for site, row in reported.items()}
     for day, (index, measure, kind, status) in enumerate(LOG, -len(LOG)):
         row, amount = final[sites[index]], stage.money(4000, 12_000, 100)

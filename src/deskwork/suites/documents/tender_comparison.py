@@ -18,10 +18,11 @@ class TenderComparison(Scenario):
         tender = Tender(stage, is_cut_in_time=stage.branch("cut-in-time", "cut-too-late") == "cut-in-time")
         bids, unamended = tender.bids, tender.bids["short"].goods - tender.addendum_costs["short"]
         stage.ask(
+            afresh=False,
             **{
                 key: words(f"report.{key}")
                 for key in ("award", "ranking", "excluded", "winner", "value", "margin")
-            }
+            },
         )
 
         ranked = sorted((bid for bid in bids.values() if bid.is_eligible), key=lambda bid: bid.total)
@@ -113,9 +114,9 @@ class TenderComparison(Scenario):
         award = [[said["winner"], best.name], [said["value"], sums(best.total)], [said["margin"], margin]]
         places = [[str(n), bid.name, sums(bid.total)] for n, bid in enumerate(ranked, 1)]
         out = words("report.out", names=[bid.name for bid in bids if not bid.is_eligible])
-        parts = build.Table([], award), build.Table(["Rank", "Bidder", "Total"], places), out
-        headings = (build.Heading(said[key]) for key in ("award", "ranking", "excluded"))
-        write_report(agent, REPORT, [block for pair in zip(headings, parts, strict=True) for block in pair])
+        ranking = build.Table(["Rank", "Bidder", "Total"], places)
+        first, second, third = (build.Heading(said[key]) for key in ("award", "ranking", "excluded"))
+        write_report(agent, REPORT, [first, build.Table([], award), second, ranking, third, out])
         return words("done")
 
 
