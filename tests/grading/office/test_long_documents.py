@@ -2,6 +2,7 @@
 
 import pytest
 from docx.enum.section import WD_SECTION
+from docx.shared import Pt
 
 from deskwork.authoring import Deliverable, build, worded
 from deskwork.documents.build.docx_text import close_field, field, open_field
@@ -121,3 +122,13 @@ def test_leave_to_reword_a_paragraph_does_not_reach_its_comment():
         build.Report([build.Paragraph(build.Commented("Costs", say, "Ann"))]) for say in ("No", "Yes")
     )
     holds(REPORT.changed_outside(COSTS.may_change("text")), new, {"old.docx": old})
+
+
+def test_a_cell_ends_where_word_draws_it_also_when_only_the_cells_are_sized():
+    report = in_word(build.Report([build.Table([], [["Name", "Date", "Room"]], widths=[1, 1, 1])]))
+    date = REPORT.select(kind="cell", exactly="Date")
+    fails(date.has(ends_at=50), report)
+    for cell, width in zip(report.tables[0].rows[0].cells, (Pt(40), Pt(160), Pt(200)), strict=True):
+        cell.width = width
+    holds(date.has(ends_at=50), report)
+    holds(date.has(ends_at=25), build.Report([build.Table([], [["Date", "Room"]], widths=[1, 3])]))

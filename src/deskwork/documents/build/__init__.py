@@ -30,6 +30,7 @@ from deskwork.documents.build.text import (
     Text,
     Tracked,
     bare,
+    in_pieces,
     inlines,
 )
 from deskwork.documents.build.themes import CLARET, FOREST, HARBOUR, SLATE, THEMES, Theme
@@ -85,5 +86,6 @@ __all__ = [
     "Video",
     "Workbook",
     "bare",
+    "in_pieces",
     "inlines",
 ]

@@ -72,5 +72,10 @@ def as_run(inline: Inline) -> Run:
     return Run(inline if isinstance(inline, str) else "")
 
 
+def in_pieces(text: str, *, bold: bool | None = None) -> list[Run]:
+    """As much editing leaves it in Word: in runs so short that no name or placeholder lies within one."""
+    return [Run(text[start : start + 3], bold=bold) for start in range(0, len(text), 3)]
+
+
 def bare(text: Text) -> str:
     return "".join(as_run(inline).text for inline in inlines(text))

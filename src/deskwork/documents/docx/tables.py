@@ -93,18 +93,30 @@ class TableReader:
         alignment = next(
             (text for holder in reversed(self._holders) if (text := setting(holder, "jc"))), "left"
         )
-        widths = tuple(
-            length(column, "w") or 0 for column in children(child(self._node, "tblGrid"), "gridCol")
-        )
         return {
             "rows": len(self._rows),
             "columns": self._columns,
-            "column_widths": widths or None,
+            "column_widths": self._column_widths() or None,
             "merged": tuple(str(area) for _, area in self._cells if area.size > 1) or None,
             "header_rows": sum(is_on(child(row, "trPr/tblHeader")) for row in self._rows) or None,
             "align": ALIGNMENTS.get(alignment, alignment),
             "style": setting(self._chain[-1], "name") if self._chain else None,
         }
+
+    def _column_widths(self) -> tuple[float, ...]:
+        """Code often sizes the cells and leaves the grid even. Word then goes by the cells."""
+        columns = children(child(self._node, "tblGrid"), "gridCol")
+        grid = tuple(length(column, "w") or 0 for column in columns)
+        if len(set(grid)) > 1:
+            return grid
+        edges = {0: 0.0}
+        for node, area in self._cells:
+            stated = child(node, "tcPr/tcW")
+            if value(stated, "type") == "dxa" and area.left - 1 in edges and (width := length(stated, "w")):
+                edges.setdefault(area.right, edges[area.left - 1] + width)
+        if edges.keys() != set(range(len(grid) + 1)):
+            return grid
+        return tuple(round(edges[column + 1] - edges[column], 2) for column in range(len(grid)))
 
     def _inherit(self, area: Area) -> tuple[Regions, Props]:
         edges = (area.top == 1, area.bottom == len(self._rows), area.left == 1, area.right == self._columns)

@@ -95,6 +95,8 @@ def _value(sight: Sight, element: Element, name: str) -> Any:
     match name:
         case "kind" | "role":
             return getattr(element, name)
+        case "ends_at" if isinstance(element, Cell):
+            return _right_edge(element)
         case "starts_page":
             return _starts_page(sight, element)
         case "title" if element.kind == "slide":
@@ -129,6 +131,13 @@ def _cell_value(cell: Cell, name: str) -> Any:
     if isinstance(cell.value, str | bool):
         return "text" if isinstance(cell.value, str) else "boolean"
     return "date" if isinstance(cell.value, date | time) else "number"
+
+
+def _right_edge(cell: Cell) -> float | None:
+    widths = cell.parent.props.get("column_widths") if cell.parent else None
+    if not isinstance(widths, tuple) or not sum(widths):
+        return None
+    return float(100 * sum(widths[: cell.column - 1 + cell.props.get("column_span", 1)]) / sum(widths))
 
 
 def _starts_page(sight: Sight, block: Element) -> bool:

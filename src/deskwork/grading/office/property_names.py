@@ -20,7 +20,7 @@ OF_PARAGRAPHS = frozenset(
 )
 OF_CELLS = frozenset(
     {"fill", "fill_type", "valign", "wrap", "number_format", "indent_level", "unlocked", "column_width"}
-    | {"row_span", "column_span", "formula", "stored_as"}
+    | {"row_span", "column_span", "ends_at", "formula", "stored_as"}
     | {f"border_{side}{part}" for side in _SIDES for part in ("", "_color")}
 )
 OF_SHAPES = frozenset(
