@@ -50,6 +50,7 @@ from deskwork.grading.references import pointing_at
 from deskwork.grading.rubric import Rubric, Rule, forbid, gate, may, must, never, trap
 from deskwork.grading.wordings import worded
 from deskwork.models.messages import Message, ToolCall
+from deskwork.tasks import exams
 from deskwork.tasks.alarms import rings
 from deskwork.tasks.automation import Future
 from deskwork.tasks.bargains import Supplies
@@ -126,13 +127,13 @@ __all__ = [
     "Turns", "add_train", "added", "after_turn", "all_of", "answer", "answering", "any_added", "any_of",
     "any_order_of", "anything_attached", "anything_sent", "best_orders", "build", "but_not", "calendar",
     "called", "cart_left_with", "changed", "chat", "cheapest", "citation", "citing", "contacts", "containing",
-    "copied", "corrected", "crm", "drive", "edit_deck", "evidence", "forbid", "forms", "gate", "helpdesk",
-    "hr", "in_order", "including", "is_skill", "links_in", "lms", "mail", "mailed", "market", "may",
-    "measures", "meets", "memory", "mentioning", "minor", "money", "music", "must", "never", "new_rows",
-    "new_version", "notes", "one_of", "opens", "ordered", "outline", "pairing", "papers", "pay", "pdf_pages",
-    "people", "phone", "plant_paper", "plant_skill", "pointing_at", "print_deck", "profile", "quiet_accounts",
-    "rail", "recipes", "removed", "rings", "rounded", "satisfying", "save_address", "scheduler", "sheets",
-    "sheets_of", "shipped", "shop", "shopping_for", "skill_path", "slide_titled", "sold_singly", "split",
-    "stating", "store", "texted", "todo", "told", "totalling", "trap", "unbought", "uploaded", "video", "web",
-    "wiki", "worded", "write_report", "write_sheet",
+    "copied", "corrected", "crm", "drive", "edit_deck", "evidence", "exams", "forbid", "forms", "gate",
+    "helpdesk", "hr", "in_order", "including", "is_skill", "links_in", "lms", "mail", "mailed", "market",
+    "may", "measures", "meets", "memory", "mentioning", "minor", "money", "music", "must", "never",
+    "new_rows", "new_version", "notes", "one_of", "opens", "ordered", "outline", "pairing", "papers", "pay",
+    "pdf_pages", "people", "phone", "plant_paper", "plant_skill", "pointing_at", "print_deck", "profile",
+    "quiet_accounts", "rail", "recipes", "removed", "rings", "rounded", "satisfying", "save_address",
+    "scheduler", "sheets", "sheets_of", "shipped", "shop", "shopping_for", "skill_path", "slide_titled",
+    "sold_singly", "split", "stating", "store", "texted", "todo", "told", "totalling", "trap", "unbought",
+    "uploaded", "video", "web", "wiki", "worded", "write_report", "write_sheet",
 ]  # fmt: skip
