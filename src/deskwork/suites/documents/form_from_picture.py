@@ -134,7 +134,7 @@ def _sketch(title: str, rows: list[list[Box]], small_print: str, entries: dict[s
             if not box.text:
                 blanks[before.text] = frame
     for label, entry in entries.items():
-        ink = build.Run(entry, italic=True, size=14, colour="1D3FBF")
+        ink = build.Run(entry, italic=True, size=12, colour="1D3FBF")
         shapes.append(build.Shape(ink, blanks[label], kind="text"))
     below = 23, TOP + HEIGHT * len(rows) + 6, 900, 24
     return build.Sketch([*shapes, build.Shape(build.Run(small_print, size=12), below, kind="text")])

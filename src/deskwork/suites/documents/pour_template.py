@@ -7,8 +7,8 @@ from functools import partial
 from typing import Any
 
 from deskwork.authoring import (
-    Check, Deliverable, Manuscript, Rubric, Scenario, Solver, Stage, all_of, build, gate, must, never, trap,
-    worded,
+    Check, Deliverable, Manuscript, Rubric, Scenario, Solver, Stage, all_of, build, but_not, gate, must,
+    never, trap, worded,
 )  # fmt: skip
 
 TEMPLATE, TEXT, REVIEW = "template.docx", "review.txt", "review.docx"
@@ -58,7 +58,8 @@ class PourTemplate(Scenario):
             must("fills in the header", 3, header.reads(words("header", **facts))),
             must("fills in the footer, and keeps its page number live", 3,
                  lines[words("opening")].has_footer(f"{words(f'marking.{status}')} · {{page}}")),
-            must("deletes the guidance", 1, guidance.is_gone()),
+            must("deletes the guidance, and leaves no empty paragraphs", 1,
+                 but_not(guidance.is_gone(), empty.where(page_break=False).count(at_least=2))),
             must("makes the chapter headings, ahead of the closing notice", 3,
                  headings.where(level=1).reads(*chapters, words("notice.title"))),
             must("makes the section headings", 3,
@@ -75,7 +76,6 @@ class PourTemplate(Scenario):
             must("turns the asterisks into emphasis", 3, all_of(
                 *_emphasis(review, paragraphs),
                 *(own.has(bold=False, italic=False, on=words("stop")) for own in prose))),
-            never("adds no empty paragraphs", 1, empty.where(page_break=False).count(at_least=2)),
             never("keeps the rest of the template", 3, review.changed_outside(
                 guidance, content, warning, empty,
                 placeholders.may_change("text"), review.select(kind="paragraph").may_be_added())),

@@ -9,8 +9,8 @@ from itertools import groupby
 from typing import Any
 
 from deskwork.authoring import (
-    Check, Deliverable, Rubric, Scenario, Solver, Stage, all_of, build, gate, money, must, never, one_of,
-    outline, satisfying, trap, worded,
+    Check, Deliverable, Rubric, Scenario, Solver, Stage, all_of, build, but_not, gate, money, must, never,
+    one_of, outline, satisfying, trap, worded,
 )  # fmt: skip
 
 STATEMENT, REPORT = "statement.pdf", "report.docx"
@@ -83,8 +83,9 @@ class StatementTable(Scenario):
             must("has a row for each of May's transactions and no other", 5, complete),
             must("lists the short entries in order", 3,
                  cells.in_order(*(details(entry) for entry in single if not entry.wraps))),
-            must("joins the wrapped entries", 5,
-                 cells.in_order(*(details(entry) for entry in single if entry.wraps))),
+            must("joins the wrapped entries", 5, but_not(
+                cells.in_order(*(details(entry) for entry in single if entry.wraps)),
+                table.select(kind="cell", range="B2:B200", text=re.compile(r"\S\s*\n\s*\S")).exists())),
             must("keeps both of two like payments", 3,
                  column("B", details, lambda entry: entry.details == twin.details)),
             must("gives the printed dates", 3, column("A", lambda e: e.day, lambda e: e.opens_day)),
@@ -103,8 +104,6 @@ class StatementTable(Scenario):
             must("aligns the sums on the right", 1, table.select(
                 kind="paragraph", range="C2:E200").has(align="right")),
             must("gives the closing balance in the summary", 3, summary.reads(worded(closing))),
-            never("keeps no line break inside an entry", 1,
-                  table.select(kind="cell", range="B2:B200", text=re.compile(r"\S\s*\n\s*\S")).exists()),
             never("leaves the rest of the report alone", 3, report.changed_outside(
                 table, summary.may_change("text"), report.select(text=BLANK, kind="paragraph"))),
             trap("carried-rows", all_of(*(rows.exists() for rows in carried))),
