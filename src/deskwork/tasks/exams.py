@@ -42,7 +42,7 @@ def _stem(words: Any, topic: int, place: int, version: int) -> str:
 def paper(stage: Stage, version: int, parts: list[list[Question]]) -> build.Report:
     words, blocks = stage.words, list[build.Block]([build.Title(stage.words("titles", version))])
     for title, part in zip(words.list("parts"), parts, strict=True):
-        items = []
+        items: list[Any] = []
         for q in part:
             periods = periods_of(words, q.topic, version)
             stem = _stem(words, q.topic, q.place, version) + words("withdrawn") * (q.fate == "withdrawn")
