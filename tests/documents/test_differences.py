@@ -9,7 +9,7 @@ import pytest
 from openpyxl.styles import Font
 from pptx.util import Pt
 
-from deskwork.documents import differences
+from deskwork.documents import Document, Element, differences
 from tests.documents.samples import (
     deck,
     edited,
@@ -187,3 +187,16 @@ def test_pdfs_and_csv_files_are_compared():
     assert between(b"a,b\n1,2", b"a;b\r\n1;3", "csv") == [
         'cell B2 on sheet "sample": value was "2", is now "3"'
     ]
+
+
+def test_a_contents_entry_is_not_taken_for_the_line_that_it_repeats():
+    def document(*paragraphs):
+        root = Element("document")
+        for role, text in paragraphs:
+            root.children.append(Element("paragraph", role=role, text=text, parent=root))
+        return Document("docx", root)
+
+    before = document(("body", "Table 5 Power"), ("body", "The end."))
+    after = document(("body", "Table 5. Power"), ("body", "The end."), ("contents_entry", "Table 5 Power\t9"))
+    found = [(each.change, each.element.role) for each in differences(before, after)]
+    assert found == [("changed", "body"), ("added", "contents_entry")]

@@ -127,7 +127,9 @@ def _content(element: Element) -> Hashable:
     if element.kind in ("sheet", "bookmark"):
         return props.get("name"), element.kind == "bookmark" and element.text
     text = typed_text(element) if element.kind == "paragraph" else element.text
-    role = element.role if element.kind in ("axis", "header", "footer", "field", "revision") else None
+    # A contents entry repeats a heading or a caption, and must not be taken for it.
+    has_a_part = element.kind in ("axis", "header", "footer", "field", "revision")
+    role = element.role if has_a_part or element.role == "contents_entry" else None
     where = props.get("range") if element.kind not in _DRAWINGS else None
     inside = tuple(_content(part) for part in element.children if part.kind in _DRAWINGS) if not text else ()
     return element.kind, role, text.strip(), props.get("fingerprint"), props.get("geometry"), where, inside
