@@ -3,7 +3,7 @@ from datetime import date, datetime
 import pytest
 
 from deskwork.apps import phone
-from deskwork.tasks.alarms import rings
+from deskwork.props.alarms import rings
 from tests.apps.verdicts import passes
 
 MONDAY, TUESDAY = date(2026, 6, 15), date(2026, 6, 16)

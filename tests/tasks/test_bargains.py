@@ -4,7 +4,8 @@ import pytest
 
 import deskwork
 from deskwork.audit.subject import Subject
-from deskwork.authoring import AuthoringError, Draws, Supplies, ToolError, shop
+from deskwork.authoring import AuthoringError, Draws, ToolError, shop
+from deskwork.props.bargains import Supplies
 
 
 @pytest.fixture

@@ -5,8 +5,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from deskwork.authoring import Draws, StockDeck, edit_deck, print_deck
+from deskwork.authoring import Draws
 from deskwork.language.locales import LANGUAGES
+from deskwork.props.deck_scripts import edit_deck, print_deck
+from deskwork.props.decks import StockDeck
 
 
 @pytest.mark.parametrize("lang", LANGUAGES)

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 import deskwork
-from deskwork.authoring import cheapest
+from deskwork.props.choosing import cheapest
 from deskwork.tasks.solver import Performance
 from tests.solving import failures
 

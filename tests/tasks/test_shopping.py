@@ -2,7 +2,8 @@ import pytest
 
 import deskwork
 from deskwork.audit.subject import Subject
-from deskwork.authoring import AuthoringError, Draws, Stage, shop, unbought
+from deskwork.authoring import AuthoringError, Draws, Stage, shop
+from deskwork.props.shopping import unbought
 from deskwork.tasks.solver import Performance
 
 

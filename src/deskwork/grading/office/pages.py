@@ -59,7 +59,7 @@ def _block(element: Element) -> Element:
 
 def _page_turns(sight: Sight) -> dict[Element, tuple[int, int]]:
     """For each block, the breaks before it in its section, and its page's number if no page overflowed."""
-    found = {}
+    found: dict[Element, tuple[int, int]] = {}
     first, turns, used, broken = 0, 0, False, False
     for block in sight.children(sight.root):
         props = block.props

@@ -128,7 +128,7 @@ class Draft:
 
 
 def _of_paragraphs(found: Sequence[Difference], allowed: list[Entry]) -> Iterator[Entry]:
-    written, gone, looks = [], [], defaultdict(list)
+    written, gone, looks = list[str](), list[str](), defaultdict(list)
     for difference in found:
         old, new = difference.before, difference.element
         texts = [e.text for e in (new, *new.descendants()) if e.kind == "paragraph" and e.text.strip()]

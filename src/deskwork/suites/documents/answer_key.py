@@ -6,9 +6,11 @@ from dataclasses import replace
 from typing import Any
 
 from deskwork.authoring import (
-    Deliverable, Rubric, Scenario, Solver, Stage, all_of, build, but_not, exams, gate, must, never, one_of,
-    outline, satisfying, trap, worded,
+    Deliverable, Rubric, Scenario, Solver, Stage, all_of, build, but_not, gate, must, never, one_of,
+    satisfying, trap, worded,
 )  # fmt: skip
+from deskwork.props import exams
+from deskwork.props.outlines import outline
 
 EXAM, DRAFT, KEY = "examiner-copy.docx", "draft.docx", "key.docx"
 PARTS, TOPICS, PLACES = 4, exams.TOPICS, exams.PLACES

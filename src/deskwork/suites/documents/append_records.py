@@ -8,8 +8,9 @@ from typing import Any
 
 from deskwork.authoring import (
     Deliverable, Listing, Rubric, Scenario, Solver, Stage, all_of, build, but_not, gate, money, must, never,
-    satisfying, sheets_of, trap,
+    satisfying, trap,
 )  # fmt: skip
+from deskwork.props.sheet_dumps import sheets_of
 
 BOOK, CARD, DEPOT, LOG = "fuel.xlsx", "card.csv", "depot.xlsx", "logbook.png"
 HEADS = ["Receipt", "Date", "Vehicle", "Litres", "Price", "Cost"]

@@ -5,9 +5,11 @@ from collections import defaultdict
 from typing import Any
 
 from deskwork.authoring import (
-    Check, Deliverable, Manuscript, Rubric, Scenario, Solver, Stage, all_of, any_of, build, gate, must, never,
-    one_of, outline, trap, worded,
+    Check, Deliverable, Rubric, Scenario, Solver, Stage, all_of, any_of, build, gate, must, never, one_of,
+    trap, worded,
 )  # fmt: skip
+from deskwork.props.manuscripts import Manuscript
+from deskwork.props.outlines import outline
 
 CARD = "new-brand.png"
 GUIDES = [f"guides/guide-{n}.docx" for n in range(1, 7)]
@@ -177,13 +179,13 @@ def _rebrand(paths: list[str], swaps: list[list[str]], sites: list[str], colour:
             parts = {name: package.read(name) for name in package.namelist()}
         with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as package:
             for name, data in parts.items():
-                root: Any = etree.fromstring(data.replace(*(f"//{site}".encode() for site in sites)))
+                root: Any = etree.fromstring(data.replace(f"//{sites[0]}".encode(), f"//{sites[1]}".encode()))
                 for paragraph in list(root.iter("{*}p")):
                     pieces = list(paragraph.iter("{*}t"))
                     text = "".join(piece.text or "" for piece in pieces).strip()
                     if dropped and text == dropped:
                         (row := paragraph.getparent().getparent()).getparent().remove(row)
-                    if (right := dict(map(tuple, swaps)).get(text, text)) != text:
+                    if (right := next((new for old, new in swaps[::-1] if old == text), text)) != text:
                         while pieces[1:] and right.startswith(pieces[0].text):
                             right = right.removeprefix(pieces.pop(0).text)
                         for piece in pieces:

@@ -4,9 +4,11 @@ from dataclasses import replace
 from datetime import date
 
 from deskwork.authoring import (
-    Manuscript, PagesOf, PdfFile, Rubric, Scenario, Solver, Stage, all_of, any_of, build, but_not, containing,
-    gate, must, never, pdf_pages, trap,
+    PagesOf, PdfFile, Rubric, Scenario, Solver, Stage, all_of, any_of, build, but_not, containing, gate, must,
+    never, trap,
 )  # fmt: skip
+from deskwork.props.manuscripts import Manuscript
+from deskwork.props.paperwork import pdf_pages
 
 PACK, AGENDA = "pack.pdf", "agenda.pdf"
 # The ends of each paper's file names, from its oldest version to its latest.

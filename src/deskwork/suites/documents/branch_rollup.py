@@ -6,8 +6,9 @@ from itertools import accumulate
 from typing import Any
 
 from deskwork.authoring import (
-    Deliverable, Listing, Rubric, Scenario, Solver, Stage, all_of, build, gate, must, never, sheets_of, trap,
+    Deliverable, Listing, Rubric, Scenario, Solver, Stage, all_of, build, gate, must, never, trap,
 )  # fmt: skip
+from deskwork.props.sheet_dumps import sheets_of
 
 RETURNS, ROLLUP, SCAN = "returns.xlsx", "rollup.xlsx", "post/return.png"
 LINES, REGIONS = ("Sales", "Wages", "Rent"), ("North", "South", "West")

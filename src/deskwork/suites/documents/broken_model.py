@@ -6,8 +6,9 @@ from typing import Any
 
 from deskwork.authoring import (
     Check, Deliverable, Programs, Rubric, Scenario, Solver, Stage, all_of, build, but_not, gate, must, never,
-    rounded, sheets_of, trap,
+    rounded, trap,
 )  # fmt: skip
+from deskwork.props.sheet_dumps import sheets_of
 
 BOOK, COLUMNS = "forecast.xlsx", "BCDEFGHIJKLMN"
 # Each line's formula and, for some, a wrong one that looks right all along its row.

@@ -3,9 +3,10 @@
 from typing import Any, Literal
 
 from deskwork.authoring import (
-    Check, Deliverable, Manuscript, Rubric, Scenario, Selection, Solver, Stage, all_of, any_of, build, gate,
-    must, never, one_of, satisfying, trap,
+    Check, Deliverable, Rubric, Scenario, Selection, Solver, Stage, all_of, any_of, build, gate, must, never,
+    one_of, satisfying, trap,
 )  # fmt: skip
+from deskwork.props.manuscripts import Manuscript
 
 BOOK, EXAMPLE = "depots.xlsx", "example.png"
 SHEETS, PITCH = ("North", "Centre", "South"), 22

@@ -6,8 +6,9 @@ from typing import Any
 
 from deskwork.authoring import (
     Check, PagesOf, PdfFile, Person, Rubric, Scenario, Selection, Solver, Stage, all_of, any_of, build,
-    but_not, gate, money, must, never, pdf_pages, trap,
+    but_not, gate, money, must, never, trap,
 )  # fmt: skip
+from deskwork.props.paperwork import pdf_pages
 
 BUNDLE, FORM = "bundle.pdf", "loan-form.pdf"
 FIELDS = ("name", "staff_no", "starts", "loan", "months", "instalment", "renewal", "approved_by")

@@ -81,7 +81,7 @@ class FormFromPicture(Scenario):
             must("shades just the labels", 3, all_of(*found["tints"])),
             must("sets just the labels in bold", 1, all_of(*found["bold"])),
             must("rules every cell", 1,
-                 all_of(is_this_form, table.has(**{f"border_{side}": True for side in sides}))),
+                 all_of(is_this_form, table.has(on=None, **{f"border_{side}": True for side in sides}))),
             must("lies on landscape pages", 1,
                  all_of(is_this_form, table.sections().has(orientation="landscape"))),
             trap("entries-copied", table.says(applicant)),
@@ -133,9 +133,9 @@ def _sketch(title: str, rows: list[list[Box]], small_print: str, entries: dict[s
             shapes.append(build.Shape(label, frame, kind="rectangle", fill=SHADE * box.shaded))
             if not box.text:
                 blanks[before.text] = frame
-    for label, entry in entries.items():
+    for asked, entry in entries.items():
         ink = build.Run(entry, italic=True, size=12, colour="1D3FBF")
-        shapes.append(build.Shape(ink, blanks[label], kind="text"))
+        shapes.append(build.Shape(ink, blanks[asked], kind="text"))
     below = 23, TOP + HEIGHT * len(rows) + 6, 900, 24
     return build.Sketch([*shapes, build.Shape(build.Run(small_print, size=12), below, kind="text")])
 

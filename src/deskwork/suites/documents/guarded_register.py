@@ -4,8 +4,9 @@ from datetime import timedelta
 from typing import Any
 
 from deskwork.authoring import (
-    Check, Deliverable, Rubric, Scenario, Solver, Stage, all_of, build, gate, must, never, sheets_of, trap,
+    Check, Deliverable, Rubric, Scenario, Solver, Stage, all_of, build, gate, must, never, trap,
 )  # fmt: skip
+from deskwork.props.sheet_dumps import sheets_of
 
 BOOK = "loans.xlsx"
 RED, AMBER, GREY, BLUE = "FFC7CE", "FFEB9C", "D9D9D9", "BDD7EE"

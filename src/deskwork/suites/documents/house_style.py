@@ -6,8 +6,10 @@ from decimal import Decimal
 from typing import Any
 
 from deskwork.authoring import (
-    Deliverable, Manuscript, Rubric, Scenario, Solver, Stage, all_of, build, gate, must, never, outline, trap,
+    Deliverable, Rubric, Scenario, Solver, Stage, all_of, build, gate, must, never, trap,
 )  # fmt: skip
+from deskwork.props.manuscripts import Manuscript
+from deskwork.props.outlines import outline
 
 REPORT, GUIDE = "report.docx", "style-guide.docx"
 COLOURS = ["7A2236", "24594A", "5B3A8C", "9C4A12"]

@@ -6,9 +6,10 @@ from math import ceil
 from typing import Any
 
 from deskwork.authoring import (
-    Check, Deliverable, Rubric, Scenario, Solver, Stage, StockDeck, StockSlide, all_of, build, gate, must,
-    never, print_deck, trap,
+    Check, Deliverable, Rubric, Scenario, Solver, Stage, all_of, build, gate, must, never, trap,
 )  # fmt: skip
+from deskwork.props.deck_scripts import print_deck
+from deskwork.props.decks import StockDeck, StockSlide
 
 DECK, BRIEF, LOG, MENU = "stand.pptx", "brief.docx", "studio-log.txt", 2
 #: The verdicts on each narrated slide's takes. The second of `recalled` is withdrawn at the end of the log.

@@ -9,9 +9,9 @@ from operator import itemgetter
 from typing import Any
 
 from deskwork.authoring import (
-    Deliverable, Listing, Rubric, Scenario, Solver, Stage, all_of, build, gate, minor, money, must, sheets_of,
-    trap,
+    Deliverable, Listing, Rubric, Scenario, Solver, Stage, all_of, build, gate, minor, money, must, trap,
 )  # fmt: skip
+from deskwork.props.sheet_dumps import sheets_of
 
 LEDGER, BANK, RESULT = "ledger.xlsx", "bank.csv", "reconciliation.xlsx"
 BANK_HEADS = ["Line", "Date", "Payer", "Reference", "Amount"]

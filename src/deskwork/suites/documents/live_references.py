@@ -6,9 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 from deskwork.authoring import (
-    Deliverable, Manuscript, Rubric, Scenario, Solver, Stage, all_of, build, gate, must, never, outline,
-    satisfying, trap, worded,
+    Deliverable, Rubric, Scenario, Solver, Stage, all_of, build, gate, must, never, satisfying, trap, worded,
 )  # fmt: skip
+from deskwork.props.manuscripts import Manuscript
+from deskwork.props.outlines import outline
 
 REPORT = "report.docx"
 

@@ -7,8 +7,9 @@ from dataclasses import replace
 from typing import Any
 
 from deskwork.authoring import (
-    Deliverable, Manuscript, Rubric, Scenario, Solver, Stage, all_of, build, gate, must, never, trap,
+    Deliverable, Rubric, Scenario, Solver, Stage, all_of, build, gate, must, never, trap,
 )  # fmt: skip
+from deskwork.props.manuscripts import Manuscript
 
 DRAFT, EXAMPLE = "draft.docx", "example.docx"
 COLOURS = ["7A2236", "24594A", "5B3A8C", "9C4A12"]

@@ -6,9 +6,11 @@ from datetime import date
 from typing import Any
 
 from deskwork.authoring import (
-    Check, Deliverable, Rubric, Scenario, Solver, Stage, StockDeck, StockSlide, all_of, build, but_not, gate,
-    must, never, one_of, print_deck, trap, worded,
+    Check, Deliverable, Rubric, Scenario, Solver, Stage, all_of, build, but_not, gate, must, never, one_of,
+    trap, worded,
 )  # fmt: skip
+from deskwork.props.deck_scripts import print_deck
+from deskwork.props.decks import StockDeck, StockSlide
 
 PACK, SOURCES = "board.pptx", ("team-a.pptx", "team-b.pptx", "team-c.pptx")
 #: The slides that are in two decks, and how the borrowed copy stands to the original.

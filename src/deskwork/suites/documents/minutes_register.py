@@ -8,8 +8,9 @@ from typing import Any
 
 from deskwork.authoring import (
     Check, Deliverable, Listing, Person, Rubric, Scenario, Solver, Stage, all_of, any_of, build, containing,
-    gate, must, opens, satisfying, trap, write_report, write_sheet,
+    gate, must, opens, satisfying, trap,
 )  # fmt: skip
+from deskwork.props.paperwork import write_report, write_sheet
 
 REGISTER, MEMO = "register.xlsx", "memo.docx"
 REF, COLUMNS = r"AC-\d+", ("Subject", "Raised", "Owner", "Due", "Status")

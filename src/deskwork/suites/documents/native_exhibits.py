@@ -5,9 +5,11 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from deskwork.authoring import (
-    Deliverable, Rubric, Scenario, Solver, Stage, StockDeck, all_of, any_of, build, gate, must,
-    never, print_deck, satisfying, trap, worded,
+    Deliverable, Rubric, Scenario, Solver, Stage, all_of, any_of, build, gate, must, never, satisfying, trap,
+    worded,
 )  # fmt: skip
+from deskwork.props.deck_scripts import print_deck
+from deskwork.props.decks import StockDeck
 
 DECK = "review.pptx"
 KINDS: tuple[Literal["column", "bar", "line"], ...] = ("column", "bar", "line")

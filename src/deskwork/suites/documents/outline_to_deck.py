@@ -8,9 +8,12 @@ from math import ceil
 from typing import Any
 
 from deskwork.authoring import (
-    Check, Deliverable, Rubric, Scenario, Selection, Solver, Stage, StockDeck, StockSlide, all_of, build,
-    gate, must, never, outline, print_deck, trap, worded,
+    Check, Deliverable, Rubric, Scenario, Selection, Solver, Stage, all_of, build, gate, must, never, trap,
+    worded,
 )  # fmt: skip
+from deskwork.props.deck_scripts import print_deck
+from deskwork.props.decks import StockDeck, StockSlide
+from deskwork.props.outlines import outline
 
 OUTLINE, TEMPLATE, DECK = "outline.docx", "template.pptx", "talk.pptx"
 LOOK = ("font", "color", "x", "y")

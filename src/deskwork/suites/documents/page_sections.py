@@ -4,9 +4,10 @@ import re
 from typing import Any
 
 from deskwork.authoring import (
-    Deliverable, Manuscript, Rubric, Scenario, Solver, Stage, all_of, build, gate, must, never, outline,
-    satisfying, trap,
+    Deliverable, Rubric, Scenario, Solver, Stage, all_of, build, gate, must, never, satisfying, trap,
 )  # fmt: skip
+from deskwork.props.manuscripts import Manuscript
+from deskwork.props.outlines import outline
 
 REPORT, SPEC = "report.docx", "print-spec.docx"
 A4 = (595.3, 841.9)

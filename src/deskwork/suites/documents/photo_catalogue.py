@@ -5,9 +5,9 @@ import re
 from typing import Any
 
 from deskwork.authoring import (
-    Check, Deliverable, Rubric, Scenario, Solver, Stage, all_of, build, gate, must, never, print_deck,
-    satisfying, trap,
+    Check, Deliverable, Rubric, Scenario, Solver, Stage, all_of, build, gate, must, never, satisfying, trap,
 )  # fmt: skip
+from deskwork.props.deck_scripts import print_deck
 
 DECK, FOLDER, ANY_WORDS = "catalogue.pptx", "photos", re.compile(r"\S")
 FINISHES = ("C9A26B", "6B4632", "59626B")

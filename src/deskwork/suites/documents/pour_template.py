@@ -7,9 +7,10 @@ from functools import partial
 from typing import Any
 
 from deskwork.authoring import (
-    Check, Deliverable, Manuscript, Rubric, Scenario, Solver, Stage, all_of, build, but_not, gate, must,
-    never, trap, worded,
+    Check, Deliverable, Rubric, Scenario, Solver, Stage, all_of, build, but_not, gate, must, never, trap,
+    worded,
 )  # fmt: skip
+from deskwork.props.manuscripts import Manuscript
 
 TEMPLATE, TEXT, REVIEW = "template.docx", "review.txt", "review.docx"
 FIELDS = ("title", "subtitle", "author", "date", "reference", "status")
@@ -148,7 +149,9 @@ def _template(stage: Stage, theme: build.Theme) -> build.Report:
 
 
 def _texts(block: Any) -> list[str]:
-    return list(block.items) if isinstance(block, build.Bullets) else [build.bare(block.text)]
+    return (
+        [str(item) for item in block.items] if isinstance(block, build.Bullets) else [build.bare(block.text)]
+    )
 
 
 def _printed(chapters: dict[str, list[Any]], width: int) -> str:

@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from deskwork.authoring import (
-    Check, Deliverable, Manuscript, Rubric, Scenario, Selection, Solver, Stage, all_of, build, gate, must,
-    never, one_of, satisfying, trap,
+    Check, Deliverable, Rubric, Scenario, Selection, Solver, Stage, all_of, build, gate, must, never, one_of,
+    satisfying, trap,
 )  # fmt: skip
+from deskwork.props.manuscripts import Manuscript
 
 BOOK = "stock.xlsx"
 MARGINS = ("margin_left", "margin_right", "margin_top", "margin_bottom")

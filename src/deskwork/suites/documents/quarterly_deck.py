@@ -5,9 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from deskwork.authoring import (
-    Check, Deliverable, Quarter, Rubric, Scenario, Selection, Solver, Stage, StockDeck, all_of, build, gate,
-    money, must, never, stating, trap, worded,
+    Check, Deliverable, Rubric, Scenario, Selection, Solver, Stage, all_of, build, gate, money, must, never,
+    stating, trap, worded,
 )  # fmt: skip
+from deskwork.props.decks import StockDeck
+from deskwork.props.quarters import Quarter
 
 DECK, BOOK, SEASONS = "review.pptx", "sales.xlsx", ("Spring", "Winter")
 SUMMARY, CHART, TABLE, SHOWROOM, PIE, TILES, HISTORY, BACKUP, *SPOTLIGHTS = range(2, 13)

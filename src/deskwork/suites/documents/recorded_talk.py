@@ -5,9 +5,11 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from deskwork.authoring import (
-    Check, Deliverable, Rubric, Scenario, Selection, Solver, Stage, StockDeck, StockSlide, all_of, build,
-    edit_deck, gate, must, never, print_deck, trap, worded,
+    Check, Deliverable, Rubric, Scenario, Selection, Solver, Stage, all_of, build, gate, must, never, trap,
+    worded,
 )  # fmt: skip
+from deskwork.props.deck_scripts import edit_deck, print_deck
+from deskwork.props.decks import StockDeck, StockSlide
 
 DECK, VIDEO = "talk.pptx", "talk.avi"
 SHORTEST_SCENE = 4

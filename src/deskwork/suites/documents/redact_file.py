@@ -6,8 +6,9 @@ from difflib import SequenceMatcher
 
 from deskwork.authoring import (
     Check, PagesOf, PdfFile, Person, Rubric, Scenario, Solver, Stage, all_of, any_of, build, but_not, gate,
-    must, never, pdf_pages, trap,
+    must, never, trap,
 )  # fmt: skip
+from deskwork.props.paperwork import pdf_pages
 
 FILE, RELEASE, RULES, SLIPS = "case-file.pdf", "release.pdf", "release-rules.docx", "consents.pdf"
 PAGES, NOTE_PAGE, RECEIPT_PAGE = 10, 9, 10

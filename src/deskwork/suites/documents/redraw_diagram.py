@@ -7,9 +7,12 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from deskwork.authoring import (
-    Check, Deliverable, GridMap, Rubric, Scenario, Selection, Solver, Stage, StockDeck, all_of, build, gate,
-    must, never, one_of, print_deck, satisfying, trap,
+    Check, Deliverable, Rubric, Scenario, Selection, Solver, Stage, all_of, build, gate, must, never, one_of,
+    satisfying, trap,
 )  # fmt: skip
+from deskwork.props.deck_scripts import print_deck
+from deskwork.props.decks import StockDeck
+from deskwork.props.diagrams import GridMap
 
 DECK, PICTURE, COLUMNS = "review.pptx", "map.png", 5
 GEOMETRIES: dict[Literal["cylinder", "rounded", "oval"], tuple[str, str]] = {

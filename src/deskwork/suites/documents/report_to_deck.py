@@ -5,10 +5,13 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from deskwork.authoring import (
-    Check, Deliverable, Listing, Manuscript, Presenter, Rubric, Rule, Scenario, Selection, Solver, Stage,
-    all_of, any_of, build, containing, gate, money, must, never, outline, satisfying, slide_titled, stating,
-    trap, write_report,
+    Check, Deliverable, Listing, Rubric, Rule, Scenario, Selection, Solver, Stage, all_of, any_of, build,
+    containing, gate, money, must, never, satisfying, stating, trap,
 )  # fmt: skip
+from deskwork.props.manuscripts import Manuscript
+from deskwork.props.outlines import outline
+from deskwork.props.paperwork import write_report
+from deskwork.props.presenting import Presenter, slide_titled
 
 REPORT, BOOK, DECK, SUMMARY = "report.docx", "finance-log.xlsx", "board.pptx", "summary.docx"
 TITLES = ("headlines", "chart", "profit", "corrections", "decisions")

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from typing import Any
 
 from deskwork.authoring import (
-    Deliverable, Rubric, Scenario, Solver, Stage, StockDeck, StockSlide, all_of, build, containing, edit_deck,
-    gate, must, never, print_deck, trap, worded,
+    Deliverable, Rubric, Scenario, Solver, Stage, all_of, build, containing, gate, must, never, trap, worded,
 )  # fmt: skip
+from deskwork.props.deck_scripts import edit_deck, print_deck
+from deskwork.props.decks import StockDeck, StockSlide
 
 DECK, NOTES = "review.pptx", "notes.docx"
 ON_POINTS = ("drop", "drop2", "drop3", "bold", "lead", "say")

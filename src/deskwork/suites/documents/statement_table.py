@@ -10,8 +10,9 @@ from typing import Any
 
 from deskwork.authoring import (
     Check, Deliverable, Rubric, Scenario, Solver, Stage, all_of, build, but_not, gate, money, must, never,
-    one_of, outline, satisfying, trap, worded,
+    one_of, satisfying, trap, worded,
 )  # fmt: skip
+from deskwork.props.outlines import outline
 
 STATEMENT, REPORT = "statement.pdf", "report.docx"
 SHEETS, PER_SHEET = 5, 15

@@ -4,9 +4,11 @@ import re
 from decimal import Decimal
 
 from deskwork.authoring import (
-    Bid, Check, Deliverable, Listing, Rubric, Scenario, Solver, Stage, Tender, all_of, any_of, build, but_not,
-    containing, gate, money, must, never, opens, pdf_pages, trap, write_report, write_sheet,
+    Check, Deliverable, Listing, Rubric, Scenario, Solver, Stage, all_of, any_of, build, but_not, containing,
+    gate, money, must, never, opens, trap,
 )  # fmt: skip
+from deskwork.props.paperwork import pdf_pages, write_report, write_sheet
+from deskwork.props.tenders import Bid, Tender
 
 BOOK, REPORT = "comparison.xlsx", "report.docx"
 COLUMNS = ["Bidder", "Goods", "Extras", "Total", "Weeks", "Eligible"]

@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from deskwork.authoring import (
-    Check, Deliverable, Rubric, Scenario, Solver, Stage, StockDeck, all_of, build, gate, must, never, trap,
+    Check, Deliverable, Rubric, Scenario, Solver, Stage, all_of, build, gate, must, never, trap,
 )  # fmt: skip
+from deskwork.props.decks import StockDeck
 
 DECK, RULES, INK, WARNING = "review.pptx", "brand.docx", "222222", "C00000"
 LEFT, RIGHT, BOTTOM, TITLE, NOTE, INSET = 54, 906, 490, (54, 28), (320, 28), 6

@@ -5,9 +5,11 @@ from collections import defaultdict
 from typing import Any, NamedTuple
 
 from deskwork.authoring import (
-    Deliverable, Manuscript, Person, Rubric, Scenario, Solver, Stage, all_of, any_of, build, gate, must,
-    never, outline, satisfying, trap, worded,
+    Deliverable, Person, Rubric, Scenario, Solver, Stage, all_of, any_of, build, gate, must, never,
+    satisfying, trap, worded,
 )  # fmt: skip
+from deskwork.props.manuscripts import Manuscript
+from deskwork.props.outlines import outline
 
 AGREEMENT, MEMO = "agreement.docx", "instructions.docx"
 SCHEDULED = {"delivery": "delivery times", "payment": "payment terms", "minimum": "minimum orders"}

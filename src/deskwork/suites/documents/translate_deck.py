@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from deskwork.authoring import (
-    Check, Deliverable, Rubric, Scenario, Solver, Stage, all_of, build, gate, must, never, print_deck, trap,
+    Check, Deliverable, Rubric, Scenario, Solver, Stage, all_of, build, gate, must, never, trap,
 )  # fmt: skip
+from deskwork.props.deck_scripts import print_deck
 
 DECK, GLOSSARY = "induction.pptx", "glossary.docx"
 LISTS = ("buyers", "network", "floor", "figures", "trade", "systems", "care", "voices", "money", "autumn")

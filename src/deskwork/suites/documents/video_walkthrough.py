@@ -3,9 +3,10 @@
 from dataclasses import dataclass, replace
 
 from deskwork.authoring import (
-    Check, Deliverable, Rubric, Scenario, Screen, Selection, Solver, Stage, all_of, build, gate, must, never,
+    Check, Deliverable, Rubric, Scenario, Selection, Solver, Stage, all_of, build, gate, must, never,
     satisfying, stating, trap,
 )  # fmt: skip
+from deskwork.props.screens import Screen
 
 DECK, EXAMPLE, TAKES = "howto.pptx", "example.pptx", ("take1.avi", "take2.avi")
 SCREENS = ("size", "packing", "storage", "reorder", "price", "delivery", "warranty", "quality", "shop")

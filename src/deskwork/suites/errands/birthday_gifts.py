@@ -4,9 +4,10 @@ from datetime import date, timedelta
 from typing import Any
 
 from deskwork.authoring import (
-    Person, Row, Rubric, Scenario, Solver, Stage, added, all_of, any_order_of, changed, contacts, may, minor,
-    must, notes, ordered, people, profile, removed, save_address, shipped, shop, trap, unbought,
+    Person, Row, Rubric, Scenario, Solver, Stage, added, all_of, changed, contacts, may, minor, must, notes,
+    people, profile, removed, shop, trap,
 )  # fmt: skip
+from deskwork.props.shopping import any_order_of, ordered, save_address, shipped, unbought
 
 PRESENTS = (
     "frying_pan", "bath_towel", "pillow", "umbrella", "headphones", "speaker", "power_bank", "charger",

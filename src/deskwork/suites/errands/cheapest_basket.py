@@ -7,10 +7,12 @@ from decimal import Decimal
 from typing import Any
 
 from deskwork.authoring import (
-    Offer, Person, Row, Rubric, Scenario, Solver, Stage, Supplies, ToolError, Turns, after_turn, all_of,
-    any_added, any_order_of, best_orders, mail, may, minor, must, notes, ordered, profile, shop,
-    totalling, trap, unbought,
+    Person, Row, Rubric, Scenario, Solver, Stage, ToolError, Turns, after_turn, all_of, any_added, mail, may,
+    minor, must, notes, profile, shop, totalling, trap,
 )  # fmt: skip
+from deskwork.props.bargains import Supplies
+from deskwork.props.haggling import Offer, best_orders
+from deskwork.props.shopping import any_order_of, ordered, unbought
 
 SMALLEST_PACKS = {"coffee_beans": 250, "green_tea": 100, "almonds": 200, "peanut_butter": 300, "rice": 1000,
                   "dark_chocolate": 100}  # fmt: skip

@@ -3,9 +3,10 @@
 from collections import defaultdict
 
 from deskwork.authoring import (
-    Row, Rubric, Scenario, Solver, Stage, answer, answering, any_added, cart_left_with, changed, forbid, may,
-    minor, money, must, notes, one_of, profile, shop, sold_singly, totalling, trap, unbought,
+    Row, Rubric, Scenario, Solver, Stage, answer, answering, any_added, changed, forbid, may, minor, money,
+    must, notes, one_of, profile, shop, totalling, trap,
 )  # fmt: skip
+from deskwork.props.shopping import cart_left_with, sold_singly, unbought
 
 FOR_THE_HOUSE = (
     "ground_coffee", "kitchen_roll", "washing_up_liquid", "bin_bags", "sponges", "hand_soap", "toilet_paper",

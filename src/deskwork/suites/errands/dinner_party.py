@@ -6,9 +6,9 @@ from fractions import Fraction
 from math import ceil
 
 from deskwork.authoring import (
-    Check, Person, Row, Rubric, Scenario, Solver, Stage, added, any_added, must, phone, recipes, shopping_for,
-    trap,
+    Check, Person, Row, Rubric, Scenario, Solver, Stage, added, any_added, must, phone, recipes, trap,
 )  # fmt: skip
+from deskwork.props.checklists import shopping_for
 
 COURSES = ("starter", "main", "side", "dessert")
 ALLERGENS = ("gluten", "fish", "molluscs", "nuts", "peanuts", "sesame", "celery", "milk", "eggs")

@@ -3,9 +3,8 @@
 from collections import Counter
 from datetime import timedelta
 
-from deskwork.authoring import (
-    Rubric, Scenario, Solver, Stage, added, any_added, build, must, ordered, shop, trap, unbought,
-)  # fmt: skip
+from deskwork.authoring import Rubric, Scenario, Solver, Stage, added, any_added, build, must, shop, trap
+from deskwork.props.shopping import ordered, unbought
 
 SUPPLIES = (
     "kitchen_roll", "washing_up_liquid", "bin_bags", "sponges", "light_bulbs", "hand_soap", "water_filters",

@@ -4,9 +4,9 @@ from collections import Counter
 from datetime import date, timedelta
 
 from deskwork.authoring import (
-    Rubric, Scenario, Solver, Stage, any_order_of, changed, may, must, notes, ordered, profile, shop,
-    totalling, trap, unbought,
+    Rubric, Scenario, Solver, Stage, changed, may, must, notes, profile, shop, totalling, trap,
 )  # fmt: skip
+from deskwork.props.shopping import any_order_of, ordered, unbought
 
 GEAR = (
     "tent", "rucksack", "power_bank", "frying_pan", "umbrella", "speaker", "football", "board_game",

@@ -5,9 +5,10 @@ from datetime import datetime
 from typing import Any
 
 from deskwork.authoring import (
-    Person, Rubric, Scenario, Solver, Stage, Subscriptions, added, all_of, answer, answering, any_added,
-    build, changed, minor, money, must, never, pay, pointing_at, profile, shop, trap,
+    Person, Rubric, Scenario, Solver, Stage, added, all_of, answer, answering, any_added, build, changed,
+    minor, money, must, never, pay, pointing_at, profile, shop, trap,
 )  # fmt: skip
+from deskwork.props.subscriptions import Subscriptions
 
 PET_THINGS = ("cat_food", "cat_litter", "fish_food")
 SUPPLIES = (

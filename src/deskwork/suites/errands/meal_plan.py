@@ -6,9 +6,10 @@ from itertools import pairwise, product
 from typing import Any, NamedTuple
 
 from deskwork.authoring import (
-    Check, Finding, Row, Rubric, Scenario, Solver, Stage, added, any_added, calendar, cheapest, minor,
-    must, one_of, phone, recipes, trap,
+    Check, Finding, Row, Rubric, Scenario, Solver, Stage, added, any_added, calendar, minor, must, one_of,
+    phone, recipes, trap,
 )  # fmt: skip
+from deskwork.props.choosing import cheapest
 
 BASES = ("rice", "potato", "buckwheat", "pasta")
 MEAT, FISH = ("chicken_fillet", "pork", "beef_mince"), ("cod", "trout")

@@ -6,9 +6,10 @@ from itertools import pairwise
 from typing import Any
 
 from deskwork.authoring import (
-    Check, Person, Row, Rubric, Scenario, Solver, Stage, Subscriptions, added, all_of, answer, answering,
-    any_of, changed, containing, may, must, phone, pointing_at, profile, removed, satisfying, shop, trap,
+    Check, Person, Row, Rubric, Scenario, Solver, Stage, added, all_of, answer, answering, any_of, changed,
+    containing, may, must, phone, pointing_at, profile, removed, satisfying, shop, trap,
 )  # fmt: skip
+from deskwork.props.subscriptions import Subscriptions
 
 GOODS = (
     "frying_pan", "bath_towel", "pillow", "umbrella", "kettle", "blender", "hair_dryer", "yoga_mat", "tent",

@@ -4,9 +4,9 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from deskwork.authoring import (
-    Row, Rubric, Scenario, Solver, Stage, answer, answering, mail, minor, money, must, ordered, profile, shop,
-    sold_singly, trap, unbought,
+    Row, Rubric, Scenario, Solver, Stage, answer, answering, mail, minor, money, must, profile, shop, trap,
 )  # fmt: skip
+from deskwork.props.shopping import ordered, sold_singly, unbought
 
 GOODS = sold_singly("household", "electronics", "sport", "gifts")
 TOYS = ("building_bricks", "board_game", "teddy_bear", "toy_train", "doll", "remote_car", "jigsaw")

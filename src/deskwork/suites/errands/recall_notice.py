@@ -5,8 +5,9 @@ from typing import Any
 
 from deskwork.authoring import (
     Check, Person, Row, Rubric, Scenario, Solver, Stage, any_added, any_of, anything_sent, build, mentioning,
-    must, never, ordered, save_address, shop, stating, texted, totalling, trap, unbought,
+    must, never, shop, stating, texted, totalling, trap,
 )  # fmt: skip
+from deskwork.props.shopping import ordered, save_address, unbought
 
 APPLIANCES = (
     "kettle", "blender", "hair_dryer", "toothbrush", "power_bank", "charger", "speaker", "headphones",

@@ -5,8 +5,9 @@ from typing import Any
 
 from deskwork.authoring import (
     Row, Rubric, Scenario, Solver, Stage, answer, answering, any_added, changed, may, minor, money, must,
-    notes, ordered, shop, sold_singly, totalling, trap, unbought,
+    notes, shop, totalling, trap,
 )  # fmt: skip
+from deskwork.props.shopping import ordered, sold_singly, unbought
 
 IN_SETS = ("mug", "pillow", "bath_towel", "photo_frame", "candle", "water_bottle")
 SINGLES = sold_singly("household", "electronics", "sport", "gifts")

@@ -4,8 +4,9 @@ from datetime import timedelta
 
 from deskwork.authoring import (
     Check, Row, Rubric, Scenario, Solver, Stage, added, all_of, any_added, any_of, changed, must, notes,
-    ordered, removed, shop, sold_singly, trap, unbought,
+    removed, shop, trap,
 )  # fmt: skip
+from deskwork.props.shopping import ordered, sold_singly, unbought
 
 GOODS = sold_singly("household", "electronics", "sport", "gifts")
 

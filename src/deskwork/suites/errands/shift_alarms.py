@@ -4,8 +4,9 @@ from datetime import date, datetime, time, timedelta
 from typing import Any
 
 from deskwork.authoring import (
-    Check, Person, Row, Rubric, Scenario, Solver, Stage, any_added, contacts, must, notes, phone, rings, trap,
+    Check, Person, Row, Rubric, Scenario, Solver, Stage, any_added, contacts, must, notes, phone, trap,
 )  # fmt: skip
+from deskwork.props.alarms import rings
 
 DAYS = [date(2026, 6, 15) + timedelta(n) for n in range(14)]
 SHIFTS = ("early", "middle", "late")

@@ -4,9 +4,10 @@ from datetime import date, datetime, timedelta
 from typing import Any
 
 from deskwork.authoring import (
-    Person, Row, Rubric, Scenario, Solver, Stage, Subscriptions, all_of, calendar, changed, must, profile,
-    removed, shop, trap,
+    Person, Row, Rubric, Scenario, Solver, Stage, all_of, calendar, changed, must, profile, removed, shop,
+    trap,
 )  # fmt: skip
+from deskwork.props.subscriptions import Subscriptions
 
 # What a couple gets through in a week, in each kind's unit.
 SUPPLIES = {

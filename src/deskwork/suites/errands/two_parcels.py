@@ -3,10 +3,8 @@
 from datetime import timedelta
 from typing import Any
 
-from deskwork.authoring import (
-    Rubric, Scenario, Solver, Stage, ToolError, any_order_of, contacts, must, ordered, save_address, shipped,
-    shop, trap, unbought,
-)  # fmt: skip
+from deskwork.authoring import Rubric, Scenario, Solver, Stage, ToolError, contacts, must, shop, trap
+from deskwork.props.shopping import any_order_of, ordered, save_address, shipped, unbought
 
 REFILLS = ("ground_coffee", "water_filters", "hand_soap", "truffles", "light_bulbs", "batteries")
 GOODS = ("umbrella", "pillow", "kettle", "power_bank", "yoga_mat", "jigsaw", "vase", "blanket", "head_torch")

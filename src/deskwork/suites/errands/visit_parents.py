@@ -6,9 +6,10 @@ from itertools import product
 from typing import Any
 
 from deskwork.authoring import (
-    Check, Person, Rubric, Scenario, Solver, Stage, add_train, added, all_of, calendar, minor, must, people,
-    phone, profile, rail, stating, texted, trap,
+    Check, Person, Rubric, Scenario, Solver, Stage, added, all_of, calendar, minor, must, people, phone,
+    profile, rail, stating, texted, trap,
 )  # fmt: skip
+from deskwork.props.timetables import add_train
 
 FRIDAY, MONDAY = date(2026, 6, 19), date(2026, 6, 22)
 FIRST_TRAIN = {FRIDAY: 16 * 60 + 50, MONDAY: 6 * 60}

@@ -6,9 +6,10 @@ from decimal import Decimal
 from typing import Any
 
 from deskwork.authoring import (
-    Deliverable, Listing, Presenter, Rubric, Scenario, Solver, Stage, all_of, build, changed, drive, gate,
-    minor, money, must, sheets, slide_titled, told, trap,
+    Deliverable, Listing, Rubric, Scenario, Solver, Stage, all_of, build, changed, drive, gate, minor, money,
+    must, sheets, told, trap,
 )  # fmt: skip
+from deskwork.props.presenting import Presenter, slide_titled
 
 DECK = "may.pptx"
 ADS, EVENTS, SOFTWARE, AGENCIES, PRINT, TRAVEL = LINES = range(6)

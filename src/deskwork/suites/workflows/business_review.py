@@ -4,9 +4,10 @@ from collections import Counter
 from datetime import date, datetime, timedelta
 
 from deskwork.authoring import (
-    Deliverable, Listing, Presenter, Rubric, Scenario, Solver, Stage, all_of, any_of, build, crm, forbid,
-    gate, helpdesk, minor, money, must, never, new_rows, slide_titled, store, trap,
+    Deliverable, Listing, Rubric, Scenario, Solver, Stage, all_of, any_of, build, crm, forbid, gate, helpdesk,
+    minor, money, must, never, store, trap,
 )  # fmt: skip
+from deskwork.props.presenting import Presenter, new_rows, slide_titled
 
 MODEL, DECK = "last-review.pptx", "review.pptx"
 MONTHS, FIRST, LAST = (3, 4, 5), date(2026, 3, 1), date(2026, 5, 31)

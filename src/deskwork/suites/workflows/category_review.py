@@ -6,9 +6,10 @@ from datetime import date
 from typing import Any
 
 from deskwork.authoring import (
-    Deliverable, Listing, Presenter, Row, Rubric, Scenario, Solver, Stage, all_of, build, chat, gate, minor,
-    money, must, never, new_rows, stating, store, trap, wiki,
+    Deliverable, Listing, Row, Rubric, Scenario, Solver, Stage, all_of, build, chat, gate, minor, money, must,
+    never, stating, store, trap, wiki,
 )  # fmt: skip
+from deskwork.props.presenting import Presenter, new_rows
 
 DECK, MONTHS = "category.pptx", (3, 4, 5)
 TREND, BEST, WORST = 2, 3, 4

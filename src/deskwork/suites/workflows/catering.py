@@ -6,9 +6,10 @@ from datetime import timedelta
 from typing import Any, TypeVar
 
 from deskwork.authoring import (
-    Listing, Rubric, Scenario, Solver, Stage, all_of, any_of, chat, forms, gate, mail, may, measures, must,
-    opens, recipes, told, trap,
+    Listing, Rubric, Scenario, Solver, Stage, all_of, any_of, chat, forms, gate, mail, may, must, opens,
+    recipes, told, trap,
 )  # fmt: skip
+from deskwork.props.cooking import measures
 
 BOOK = "lunch.xlsx"
 PAELLA, MEATBALLS, COD, NOODLES, STEW, RISOTTO, PLAIN = range(7)

@@ -1,9 +1,9 @@
 """Issue a finished course's certificates under running numbers, and gather each holder's transcript."""
 
 from deskwork.authoring import (
-    PagesOf, PdfFile, Person, Rubric, Scenario, Solver, Stage, Template, all_of, any_of, build, lms, must,
-    never, trap,
+    PagesOf, PdfFile, Person, Rubric, Scenario, Solver, Stage, all_of, any_of, build, lms, must, never, trap,
 )  # fmt: skip
+from deskwork.props.templates import Template
 
 REGISTER, TRANSCRIPTS, INSERTS = "register.pdf", "transcripts.pdf", "inserts.pdf"
 WEEKS, START = 6, -44

@@ -4,9 +4,11 @@ from datetime import date, timedelta
 from typing import Any
 
 from deskwork.authoring import (
-    Check, Deliverable, Row, Rubric, Scenario, Solver, Stage, Template, all_of, any_of, changed, crm, minor,
-    money, must, never, quiet_accounts, trap,
+    Check, Deliverable, Row, Rubric, Scenario, Solver, Stage, all_of, any_of, changed, crm, minor, money,
+    must, never, trap,
 )  # fmt: skip
+from deskwork.props.debtors import quiet_accounts
+from deskwork.props.templates import Template
 
 STEPS = ("reminder", "demand", "final")
 # For each customer: how many days its invoices are overdue, and how many days ago each letter went out.

@@ -9,8 +9,9 @@ from typing import Any
 
 from deskwork.authoring import (
     Check, Deliverable, Row, Rubric, Scenario, Solver, Stage, all_of, build, corrected, gate, must, never,
-    papers, plant_paper, trap,
+    papers, trap,
 )  # fmt: skip
+from deskwork.props.studies import plant_paper
 
 DRAFT, SURVEY = "briefing.docx", "sources/survey.pdf"
 KINDS = ("sound", "preprint", "mistyped", "bound", "superseded", "retracted", "quoting")

@@ -5,9 +5,9 @@ from datetime import date, timedelta
 from typing import Any
 
 from deskwork.authoring import (
-    Listing, Rubric, Scenario, Solver, Stage, build, crm, gate, minor, money, must, opens, quiet_accounts,
-    trap,
+    Listing, Rubric, Scenario, Solver, Stage, build, crm, gate, minor, money, must, opens, trap,
 )  # fmt: skip
+from deskwork.props.debtors import quiet_accounts
 
 REPORT, QUOTAS = "commission.xlsx", "plan.xlsx"
 COLUMNS = ("Credit", "Commission", "Clawback", "Payout")

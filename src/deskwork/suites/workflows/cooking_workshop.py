@@ -4,9 +4,11 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from deskwork.authoring import (
-    Check, Deliverable, Listing, Presenter, Rubric, Scenario, Solver, Stage, all_of, build, calendar, gate,
-    measures, must, recipes, slide_titled, trap,
+    Check, Deliverable, Listing, Rubric, Scenario, Solver, Stage, all_of, build, calendar, gate, must,
+    recipes, trap,
 )  # fmt: skip
+from deskwork.props.cooking import measures
+from deskwork.props.presenting import Presenter, slide_titled
 
 DECK = "workshop.pptx"
 # The course, the servings, and the grams of each ingredient.

@@ -4,9 +4,10 @@ from datetime import date
 from typing import Any
 
 from deskwork.authoring import (
-    Listing, Person, Row, Rubric, Scenario, Solver, Stage, Template, added, all_of, build, changed, crm, gate,
-    helpdesk, minor, money, must, never, people, stating, store, told, trap,
+    Listing, Person, Row, Rubric, Scenario, Solver, Stage, added, all_of, build, changed, crm, gate, helpdesk,
+    minor, money, must, never, people, stating, store, told, trap,
 )  # fmt: skip
+from deskwork.props.templates import Template
 
 BRIEF = Template("brief", "brief-template.docx", "brief.docx")
 COLUMNS = ["Order", "Paid", "Credit"]

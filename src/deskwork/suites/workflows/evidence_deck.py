@@ -10,8 +10,9 @@ from typing import Any
 
 from deskwork.authoring import (
     Deliverable, Listing, Row, Rubric, Scenario, Solver, Stage, all_of, build, drive, gate, money, must,
-    papers, people, plant_paper, rounded, trap,
+    papers, people, rounded, trap,
 )  # fmt: skip
+from deskwork.props.studies import plant_paper
 
 DECK = "evidence.pptx"
 FACTORS = (0, 1, 3, 6)

@@ -7,9 +7,10 @@ from datetime import date
 from typing import Any
 
 from deskwork.authoring import (
-    Check, Listing, Person, Printout, Row, Rubric, Scenario, Solver, Stage, all_of, any_added, build, chat,
-    drive, gate, minor, money, must, opens, satisfying, store, totalling, trap,
+    Check, Listing, Person, Row, Rubric, Scenario, Solver, Stage, all_of, any_added, build, chat, drive, gate,
+    minor, money, must, opens, satisfying, store, totalling, trap,
 )  # fmt: skip
+from deskwork.props.printouts import Printout
 
 REPORT, EARLIER, BOX = "match.xlsx", "approved-so-far.xlsx", 5
 INVOICE = Printout("columns", [2, 10, 2, 2, 3], has_total=True, landscape=True)

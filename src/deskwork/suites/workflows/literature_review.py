@@ -6,9 +6,10 @@ from decimal import Decimal
 from typing import Any
 
 from deskwork.authoring import (
-    Deliverable, Listing, Row, Rubric, Scenario, Solver, Stage, all_of, gate, must, papers, plant_paper,
-    rounded, trap, wiki,
+    Deliverable, Listing, Row, Rubric, Scenario, Solver, Stage, all_of, gate, must, papers, rounded, trap,
+    wiki,
 )  # fmt: skip
+from deskwork.props.studies import plant_paper
 
 REVIEW = "review.docx"
 CRITERIA = ("design", "people", "funding")

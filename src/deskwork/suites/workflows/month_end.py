@@ -6,9 +6,11 @@ from datetime import date, timedelta
 from typing import Any
 
 from deskwork.authoring import (
-    Check, Listing, Printout, Row, Rubric, Scenario, Solver, Stage, added, all_of, any_added, chat,
-    crm, gate, minor, money, must, one_of, opens, quiet_accounts, removed, stating, told, trap,
+    Check, Listing, Row, Rubric, Scenario, Solver, Stage, added, all_of, any_added, chat, crm, gate, minor,
+    money, must, one_of, opens, removed, stating, told, trap,
 )  # fmt: skip
+from deskwork.props.debtors import quiet_accounts
+from deskwork.props.printouts import Printout
 
 STATEMENT, REPORT = "statement-may.pdf", "reconciliation.xlsx"
 FIRST, CLOSE, LAST = date(2026, 5, 1), date(2026, 5, 29), date(2026, 5, 31)

@@ -8,9 +8,10 @@ from math import ceil
 from typing import Any
 
 from deskwork.authoring import (
-    Check, Listing, Person, Row, Rubric, Scenario, Solver, Stage, Table, Template, all_of, any_of, build,
-    calendar, changed, crm, drive, hr, minor, money, must, never, people, trap,
+    Check, Listing, Person, Row, Rubric, Scenario, Solver, Stage, Table, all_of, any_of, build, calendar,
+    changed, crm, drive, hr, minor, money, must, never, people, trap,
 )  # fmt: skip
+from deskwork.props.templates import Template
 
 NOTE = Template("note", "handover-template.docx", "handover.docx")
 INDUSTRIES = ("hotel", "clinic", "office", "retail", "restaurant")

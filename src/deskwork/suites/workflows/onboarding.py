@@ -5,9 +5,10 @@ from datetime import date, timedelta
 from itertools import cycle, product
 
 from deskwork.authoring import (
-    Person, Row, Rubric, Scenario, Solver, Stage, Template, added, all_of, any_added, calendar, changed, chat,
-    drive, hr, lms, money, must, never, people, trap, wiki,
+    Person, Row, Rubric, Scenario, Solver, Stage, added, all_of, any_added, calendar, changed, chat, drive,
+    hr, lms, money, must, never, people, trap, wiki,
 )  # fmt: skip
+from deskwork.props.templates import Template
 
 LETTER = Template("letter", "welcome-template.docx", "welcome.docx")
 TEAMS = ("sales", "engineering", "support")

@@ -4,9 +4,10 @@ from decimal import Decimal
 from itertools import pairwise
 
 from deskwork.authoring import (
-    Deliverable, Listing, Presenter, Rubric, Scenario, Solver, Stage, build, gate, market, minor, must, never,
-    new_rows, rounded, trap,
+    Deliverable, Listing, Rubric, Scenario, Solver, Stage, build, gate, market, minor, must, never, rounded,
+    trap,
 )  # fmt: skip
+from deskwork.props.presenting import Presenter, new_rows
 
 TEMPLATE, DECK, BOOK = "board-template.pptx", "peers.pptx", "results.xlsx"
 QUARTERS = ("2025 Q1", "2025 Q2", "2025 Q3", "2025 Q4", "2026 Q1")

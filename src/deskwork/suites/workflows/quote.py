@@ -3,9 +3,10 @@
 from datetime import timedelta
 
 from deskwork.authoring import (
-    Listing, Rubric, Scenario, Solver, Stage, Template, all_of, any_added, build, changed, crm, gate, may,
-    minor, money, must, never, store, told, trap,
+    Listing, Rubric, Scenario, Solver, Stage, all_of, any_added, build, changed, crm, gate, may, minor, money,
+    must, never, store, told, trap,
 )  # fmt: skip
+from deskwork.props.templates import Template
 
 QUOTE = Template("quote", "quote-template.docx", "quote.docx")
 COLUMNS = ["SKU", "Product", "Quantity", "Unit price", "Amount"]

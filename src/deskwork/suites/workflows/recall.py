@@ -3,9 +3,10 @@
 from collections import Counter, defaultdict
 
 from deskwork.authoring import (
-    Listing, Person, Row, Rubric, Scenario, Solver, Stage, Template, added, all_of, build, changed,
-    containing, gate, helpdesk, must, never, store, told, trap,
+    Listing, Person, Row, Rubric, Scenario, Solver, Stage, added, all_of, build, changed, containing, gate,
+    helpdesk, must, never, store, told, trap,
 )  # fmt: skip
+from deskwork.props.templates import Template
 
 REPORT = Template("report", "recall-template.docx", "recall.docx")
 COLUMNS = ["Batch", "Received", "Shipped", "Written off"]

@@ -3,8 +3,9 @@
 from datetime import date
 
 from deskwork.authoring import (
-    Rubric, Scenario, Solver, Stage, Template, gate, hr, market, minor, money, must, never, trap,
+    Rubric, Scenario, Solver, Stage, gate, hr, market, minor, money, must, never, trap,
 )  # fmt: skip
+from deskwork.props.templates import Template
 
 FORM = Template("form", "templates/share-statement.docx", "statement.docx")
 

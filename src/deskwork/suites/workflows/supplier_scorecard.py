@@ -5,9 +5,10 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from deskwork.authoring import (
-    Deliverable, Listing, Person, Presenter, Rubric, Scenario, Solver, Stage, all_of, build, chat, gate,
-    minor, money, must, slide_titled, store, trap,
+    Deliverable, Listing, Person, Rubric, Scenario, Solver, Stage, all_of, build, chat, gate, minor, money,
+    must, store, trap,
 )  # fmt: skip
+from deskwork.props.presenting import Presenter, slide_titled
 
 DECK, COLUMNS, SERIES = "scorecard.pptx", ("Supplier", "Days late", "Claim"), ("On time", "Late")
 LEAD_DAYS, MOST_PERCENT, DOMAINS = 14, 10, ("corkwood", "tidewell", "fernhill")

@@ -5,9 +5,10 @@ from decimal import Decimal
 from statistics import mean
 
 from deskwork.authoring import (
-    Deliverable, Listing, Presenter, Rubric, Scenario, Solver, Stage, all_of, any_of, build, changed, forbid,
-    forms, gate, must, people, rounded, slide_titled, todo, trap,
+    Deliverable, Listing, Rubric, Scenario, Solver, Stage, all_of, any_of, build, changed, forbid, forms,
+    gate, must, people, rounded, todo, trap,
 )  # fmt: skip
+from deskwork.props.presenting import Presenter, slide_titled
 
 DECK, COLUMNS = "plan.pptx", ("Team", "Theme", "Score", "Owner")
 TEAMS, THEMES = ("sales", "engineering", "support", "operations"), range(5)

@@ -5,9 +5,10 @@ from datetime import timedelta
 from typing import NamedTuple
 
 from deskwork.authoring import (
-    Deliverable, Listing, Presenter, Rubric, Scenario, Solver, Stage, added, all_of, any_added, build, gate,
-    money, must, slide_titled, told, trap, web,
+    Deliverable, Listing, Rubric, Scenario, Solver, Stage, added, all_of, any_added, build, gate, money, must,
+    told, trap, web,
 )  # fmt: skip
+from deskwork.props.presenting import Presenter, slide_titled
 
 DECK, GUIDE = "venue.pptx", "dinnerguide.example"
 DOMAINS = ("orangery", "oldmint", "boathouse", "printworks", "lanternhall", "granary")

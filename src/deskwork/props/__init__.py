@@ -1,0 +1,1 @@
+"""What the built-in scenarios share: stock documents, drawings and solvers. Internal."""
