@@ -67,12 +67,12 @@ class AnswerKey(Scenario):
 
         exam, pending = Deliverable(EXAM, made_from=EXAM), words("pending")
         answers, totals, found, placed = [], [], defaultdict(list), []
-        for number, (title, part) in enumerate(zip(words.list("parts"), finals, strict=True)):
+        for number, (title, asked) in enumerate(zip(words.list("parts"), finals, strict=True)):
             lines = exam.select(kind="paragraph", section=title)
             totals.append(lines.nth(2))
-            marks = sum(question.marks for question in part if exams.letter_of(question))
+            marks = sum(question.marks for question in asked if exams.letter_of(question))
             found["totals"].append(totals[-1].reads(worded(words("total", marks=marks))))
-            for n, question in enumerate(part, 1):
+            for n, question in enumerate(asked, 1):
                 answers.append(lines.nth(2 * n + 2))
                 kind = question.fate if question.fate in DUTIES else f"part {number}"
                 found[kind].append(answers[-1].reads(_like(_answer(words, question))))
