@@ -43,3 +43,25 @@ def test_the_workflows_cover_their_ground():
     elsewhere = {*PERSONAL_APPS, "profile", "memory", "scheduler", "clock", "files", "python", "shell"}
     at_work = {app.name for app in APPS.values() if app.tools} - elsewhere
     assert [app for app in at_work if apps_in(cards)[app] < 3] == []
+
+
+def test_the_documents_cover_their_ground():
+    cards = cards_of("documents")
+    outputs, modes = (Counter(getattr(card.labels, key) for card in cards) for key in ("output", "modality"))
+    assert len(cards) >= 40 and min(outputs.values()) >= 3 and len(outputs) == 5
+    assert modes["image"] >= 14 and modes["video"] >= 2
+
+
+def test_the_assistant_suite_and_the_labels_cover_their_ground():
+    cards, every = cards_of("assistant"), [source.card for source in sources()]
+    assert len(cards) >= 40 and sum(bool(card.criteria) for card in cards) >= 10
+    assert sum(card.labels.modality != "text" for card in every) >= 30
+    capabilities = Counter(name for card in every for name in card.labels.capabilities)
+    assert min(capabilities[name] for name in get_args(Capability)) >= 5
+
+
+def test_every_price_follows_the_documented_rule():
+    hourly = {"L1": 18, "L2": 24, "L3": 30}
+    for source in sources():
+        card = source.card
+        assert card.price_usd == pytest.approx(card.minutes / 60 * hourly[card.labels.complexity]), source.name

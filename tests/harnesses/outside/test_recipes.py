@@ -28,7 +28,7 @@ def put(path, text=""):
         ('command = ["x"]\nenvironment.A = "{{message}}"', "mine.environment cannot hold {{message}}"),
         ('command = ["x"]\nfiles."../a" = ""', "mine.files names '../a'"),
         ('command = ["x"]\nreadable = ["gone"]', "mine.readable names 'gone'"),
-        ('command = ["x"]\nomit = ["("]', "mine.omit.0 should be a valid regular expression"),
+        ('command = ["x"]\nomit = ["("]', "mine.omit[1] should be a valid regular expression"),
         ('extends = "hermess"', "Did you mean hermes?"),
         ('command = ["no-such-program"]', "is not installed. No program `no-such-program` is found"),
     ],
