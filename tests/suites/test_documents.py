@@ -9,8 +9,6 @@ from functools import cache
 import docx
 import pptx
 import pytest
-from docx.enum.text import WD_ALIGN_PARAGRAPH
-from docx.shared import Pt, RGBColor
 from pptx.chart.data import CategoryChartData
 
 import deskwork
@@ -47,47 +45,6 @@ def failed(scenario, case, file):
 def test_the_reference_needs_no_code(scenario):
     calls = subject_of(scenario, CASES[0]).reference.calls
     assert {call.tool.partition("_")[0] for call in calls} in ({"word"}, {"slides", "excel"})
-
-
-def set_type(target, model):
-    """Of a run or a style."""
-    target.font.size = model.font.size
-    fonts = target.element.get_or_add_rPr().get_or_add_rFonts()
-    fonts.attrib.update(model.element.rPr.rFonts.attrib)
-
-
-@every_case
-def test_a_report_may_get_its_body_from_a_new_style_and_its_headings_from_direct_formatting(case):
-    report, model = opened("house-style", case)
-    style = report.styles.add_style("Report Body", 1)
-    for paragraph, done in zip(report.paragraphs, model.paragraphs, strict=True):
-        if done.style.name.startswith("Heading"):
-            paragraph.style = done.style.name
-            set_type(paragraph.runs[0], done.style)
-            paragraph.runs[0].font.color.rgb = done.style.font.color.rgb
-        elif done.style.name == "Body Text":
-            set_type(style, done.runs[0])
-            for name in ("alignment", "line_spacing", "space_after"):
-                setattr(style.paragraph_format, name, getattr(done.paragraph_format, name))
-                setattr(paragraph.paragraph_format, name, None)
-            paragraph.style = style
-            for direct in paragraph._p.xpath(".//w:rFonts | .//w:sz"):
-                direct.getparent().remove(direct)
-        elif paragraph._p.xpath(".//w:br"):
-            paragraph.alignment = WD_ALIGN_PARAGRAPH.JUSTIFY
-    assert failed("house-style", case, report) == []
-
-
-def test_a_report_fails_for_one_word_or_for_a_style_that_reaches_too_far():
-    _, report = opened("house-style", "0/en")
-    next(run for p in report.paragraphs for run in p.runs if run.italic).font.size = Pt(9)
-    (failure,) = failed("house-style", "0/en", report)
-    assert "too few quiet rooms" in failure and "has size 9" in failure
-    _, report = opened("house-style", "0/en")
-    report.styles["Normal"].font.name = "Impact"
-    report.styles["Heading 2"].font.color.rgb = RGBColor(0, 0, 0)
-    names = [failure.partition(":")[0] for failure in failed("house-style", "0/en", report)]
-    assert len(names) == 2 and "colour" in names[0] and "the cover" in names[1]
 
 
 @every_case

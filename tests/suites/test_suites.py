@@ -1,6 +1,7 @@
 """What the suites cover. every_scenario.py has the slow tests of each scenario."""
 
 from collections import Counter
+from typing import get_args
 
 import pytest
 
@@ -9,6 +10,7 @@ from deskwork.apps import APPS
 from deskwork.apps.profile import PERSONAL_APPS
 from deskwork.audit.trial import audit_task
 from deskwork.tasks.catalogue import sources
+from deskwork.tasks.info import Capability
 
 
 def cards_of(suite):
@@ -64,4 +66,6 @@ def test_every_price_follows_the_documented_rule():
     hourly = {"L1": 18, "L2": 24, "L3": 30}
     for source in sources():
         card = source.card
-        assert card.price_usd == pytest.approx(card.minutes / 60 * hourly[card.labels.complexity]), source.name
+        assert card.price_usd == pytest.approx(card.minutes / 60 * hourly[card.labels.complexity]), (
+            source.name
+        )
