@@ -78,7 +78,7 @@ def in_a_row(_):
 
 def two_workers(_):
     def seconds(workers):
-        work = ["errands", "--seeds", "0-14", "--harness", "reference", "--workers", str(workers)]
+        work = ["errands", "--seeds", "0-9", "--harness", "reference", "--workers", str(workers)]
         with tempfile.TemporaryDirectory() as out:
             started = time.perf_counter()
             command = [sys.executable, "-m", "deskwork", "run", *work, "--out", out]
