@@ -1,6 +1,7 @@
 """Deskwork as a stranger installs it. `make installs` runs these, and `make test` does not."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -26,12 +27,24 @@ def wheel(tmp_path_factory):
     return next(folder.glob("deskwork-*.whl"))
 
 
+@pytest.fixture(scope="module")
+def git(tmp_path_factory):
+    """A repository of its own, since the checkout may have none, or changes that are not committed."""
+    folder = tmp_path_factory.mktemp("repository")
+    shutil.copytree(ROOT / "src", folder / "src")
+    for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
+        shutil.copy(ROOT / name, folder)
+    for command in (["init"], ["add", "."], ["commit", "--message", "All of it"]):
+        run("git", "-c", "user.name=Test", "-c", "user.email=test@example.com", *command, cwd=folder)
+    return f"git+{folder.as_uri()}"
+
+
 @pytest.mark.parametrize("source", ["wheel", "git"])
 @pytest.mark.parametrize("python", PYTHONS)
-def test_the_demo_and_a_new_pack_work_in_an_awkward_place(python, source, wheel, tmp_path):
+def test_the_demo_and_a_new_pack_work_in_an_awkward_place(python, source, request, tmp_path):
     home = tmp_path / "Мои документы"
     run(python, "-m", "venv", home / "среда 1")
-    programs, where = home / "среда 1" / "bin", wheel if source == "wheel" else f"git+{ROOT.as_uri()}"
+    programs, where = home / "среда 1" / "bin", request.getfixturevalue(source)
     run(programs / "python", "-m", "pip", "install", "--constraint", ROOT / "constraints.txt", where)
 
     def deskwork(*arguments):
