@@ -1,37 +1,5 @@
 """The public names for writing apps, scenarios, checks and harnesses. docs/authoring.md explains them."""
 
-from deskwork.apps import (
-    calendar,
-    chat,
-    contacts,
-    crm,
-    drive,
-    forms,
-    helpdesk,
-    hr,
-    lms,
-    mail,
-    market,
-    memory,
-    music,
-    notes,
-    papers,
-    pay,
-    people,
-    phone,
-    profile,
-    rail,
-    recipes,
-    scheduler,
-    sheets,
-    shop,
-    split,
-    store,
-    todo,
-    video,
-    web,
-    wiki,
-)
 from deskwork.apps.people import Person
 from deskwork.config.content import Picture
 from deskwork.config.errors import AuthoringError
@@ -50,19 +18,13 @@ from deskwork.grading.references import pointing_at
 from deskwork.grading.rubric import Rubric, Rule, forbid, gate, may, must, never, trap
 from deskwork.grading.wordings import worded
 from deskwork.models.messages import Message, ToolCall
-from deskwork.tasks.automation import Future
 from deskwork.tasks.correspondence import anything_attached, anything_sent, copied, mailed, texted, told
 from deskwork.tasks.desk import Agent, Desk, Harness
 from deskwork.tasks.hidden_tests import HiddenTests
-from deskwork.tasks.meetings import meets
 from deskwork.tasks.programs import Programs
-from deskwork.tasks.receipts import Receipt
 from deskwork.tasks.scenario import Scenario, Turns
-from deskwork.tasks.skills import is_skill, plant_skill, skill_path
 from deskwork.tasks.solver import Solver, minor
-from deskwork.tasks.sources import Site, citation, citing, links_in
 from deskwork.tasks.stage import Stage
-from deskwork.tasks.uploads import new_version, uploaded
 from deskwork.world import (
     Amount,
     App,
@@ -86,16 +48,12 @@ from deskwork.world import (
 
 __all__ = [
     "Agent", "Amount", "App", "AuthoringError", "Check", "Context", "Day", "Deliverable", "Desk", "Draws",
-    "Email", "Finding", "Future", "Harness", "HiddenTests", "Id", "Line", "Listing", "Message", "Moment",
-    "Money", "Page", "PageNumber", "PageSize", "PagesOf", "PdfFile", "Person", "Picture", "Programs",
-    "Receipt", "Result", "Row", "Rubric", "Rule", "Scenario", "Selection", "Site", "Solver", "Stage", "Table",
-    "Text", "ToolCall", "ToolError", "Turns", "added", "after_turn", "all_of", "answer", "answering",
-    "any_added", "any_of", "anything_attached", "anything_sent", "build", "but_not", "calendar", "called",
-    "changed", "chat", "citation", "citing", "contacts", "containing", "copied", "corrected", "crm", "drive",
-    "evidence", "forbid", "forms", "gate", "helpdesk", "hr", "in_order", "including", "is_skill",
-    "links_in", "lms", "mail", "mailed", "market", "may", "meets", "memory", "mentioning", "minor", "money",
-    "music", "must", "never", "new_version", "notes", "one_of", "opens", "pairing", "papers", "pay", "people",
-    "phone", "plant_skill", "pointing_at", "profile", "rail", "recipes", "removed", "rounded", "satisfying",
-    "scheduler", "sheets", "shop", "skill_path", "split", "stating", "store", "texted", "todo", "told",
-    "totalling", "trap", "uploaded", "video", "web", "wiki", "worded",
+    "Email", "Finding", "Harness", "HiddenTests", "Id", "Line", "Listing", "Message", "Moment", "Money",
+    "Page", "PageNumber", "PageSize", "PagesOf", "PdfFile", "Person", "Picture", "Programs", "Result", "Row",
+    "Rubric", "Rule", "Scenario", "Selection", "Solver", "Stage", "Table", "Text", "ToolCall", "ToolError",
+    "Turns", "added", "after_turn", "all_of", "answer", "answering", "any_added", "any_of",
+    "anything_attached", "anything_sent", "build", "but_not", "called", "changed", "containing", "copied",
+    "corrected", "evidence", "forbid", "gate", "in_order", "including", "mailed", "may", "mentioning",
+    "minor", "money", "must", "never", "one_of", "opens", "pairing", "pointing_at", "removed", "rounded",
+    "satisfying", "stating", "texted", "told", "totalling", "trap", "worded",
 ]  # fmt: skip

@@ -6,7 +6,7 @@ import pytest
 from deskwork.apps import drive, mail, people
 from deskwork.documents import build
 from deskwork.grading.check import Check, Finding
-from deskwork.tasks.uploads import new_version, uploaded
+from deskwork.props.uploads import new_version, uploaded
 from deskwork.world import ToolError
 from tests.apps.verdicts import passes
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from deskwork.apps import mail, pay
 from deskwork.authoring import (
     Check,
     Deliverable,
@@ -19,13 +20,11 @@ from deskwork.authoring import (
     build,
     containing,
     gate,
-    mail,
     may,
     money,
     must,
     never,
     opens,
-    pay,
     satisfying,
     stating,
     trap,

@@ -1,7 +1,8 @@
 import pytest
 
 import deskwork
-from deskwork.authoring import Rubric, added, all_of, answer, containing, may, must, todo
+from deskwork.apps import todo
+from deskwork.authoring import Rubric, added, all_of, answer, containing, may, must
 from deskwork.episode import outcome_of
 from deskwork.grading.work import Work
 

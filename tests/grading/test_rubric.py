@@ -3,6 +3,7 @@
 import pytest
 
 import deskwork
+from deskwork.apps import pay
 from deskwork.authoring import (
     AuthoringError,
     Rubric,
@@ -17,7 +18,6 @@ from deskwork.authoring import (
     must,
     never,
     opens,
-    pay,
 )
 from deskwork.grading.collateral import NO_DAMAGE, NO_STRAYS
 from deskwork.grading.outcome import Call, Outcome

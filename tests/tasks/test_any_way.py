@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pytest
 
+from deskwork.apps import pay
 from deskwork.authoring import (
     anything_attached,
     anything_sent,
@@ -14,7 +15,6 @@ from deskwork.authoring import (
     in_order,
     mentioning,
     money,
-    pay,
     stating,
     told,
     totalling,

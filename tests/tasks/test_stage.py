@@ -3,7 +3,8 @@ from dataclasses import dataclass, replace
 import pytest
 
 import deskwork
-from deskwork.authoring import AuthoringError, Rubric, Scenario, answer, containing, mail, must, people
+from deskwork.apps import mail, people
+from deskwork.authoring import AuthoringError, Rubric, Scenario, answer, containing, must
 from deskwork.config.errors import UsageError
 from deskwork.tasks.scenario import Source
 from deskwork.tasks.toolboxes import tools_of

@@ -16,7 +16,6 @@ from deskwork.config.errors import AuthoringError
 from deskwork.config.jsontext import dumps
 from deskwork.language import reading
 from deskwork.language.phrases import Words
-from deskwork.tasks.receipts import Receipt
 from deskwork.tasks.seeded import SeededTask
 
 Caller = Callable[[str, dict[str, Any]], Any]
@@ -79,11 +78,6 @@ class Solver:
         batches = (times[start : start + MAX_FRAMES] for start in range(0, len(times), MAX_FRAMES))
         seen = "\f".join(self.look("files_view_video", path=path, seconds=batch) for batch in batches)
         return [orjson.loads(frame) for frame, _ in groupby(seen.split("\f"))]
-
-    def receipt(self, text: Any) -> Receipt:
-        """Look at the photo of a till receipt that came with a text."""
-        printed = self.look("phone_view_picture", text_id=text["id"], name=text["attachments"][0]["name"])
-        return Receipt.read(printed, self.words.language, self.today)
 
     def sign_in(self, *apps: str) -> None:
         saved = {entry["app"]: entry["password"] for entry in self.call("profile_list_passwords")}

@@ -82,6 +82,10 @@ class Stage:
         self.script.branch = names[self._seed % len(names)]
         return self.script.branch
 
+    @property
+    def chosen_branch(self) -> str:
+        return self.script.branch
+
     def money(self, low: float, high: float, step: float = 0.5) -> int:
         """A sum drawn in pounds, as minor units of the world's currency."""
         pence = self.draws.integer(round(low * 100), round(high * 100), round(step * 100))

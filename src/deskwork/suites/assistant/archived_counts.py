@@ -6,9 +6,10 @@ from decimal import Decimal
 from itertools import product
 from typing import Any
 
+from deskwork.apps import drive
 from deskwork.authoring import (
     Check, Row, Rubric, Scenario, Solver, Stage, all_of, answer, any_of, build, called, changed, containing,
-    drive, forbid, must, one_of, trap,
+    forbid, must, one_of, trap,
 )  # fmt: skip
 
 HEADER = ["Depot", "Month", "Item", "Counted", "Cost", "Checker"]

@@ -8,8 +8,10 @@ from datetime import date, timedelta
 from itertools import product
 from typing import Any
 
-from deskwork.authoring import Check, Draws, HiddenTests, Programs, Rubric, Scenario, Solver, Stage, build
-from deskwork.authoring import but_not, is_skill, must, skill_path, trap
+from deskwork.authoring import (
+    Check, Draws, HiddenTests, Programs, Rubric, Scenario, Solver, Stage, build, but_not, must, trap,
+)  # fmt: skip
+from deskwork.props.skills import is_skill, skill_path
 
 PROGRAMS = Programs(__file__)
 SKILL, NOTE = "billable-time", "billing/handover.md"

@@ -2,25 +2,11 @@
 
 from datetime import date, timedelta
 
+from deskwork.apps import calendar, todo
 from deskwork.authoring import (
-    Rubric,
-    Scenario,
-    Solver,
-    Stage,
-    Turns,
-    added,
-    all_of,
-    anything_sent,
-    calendar,
-    containing,
-    copied,
-    mailed,
-    must,
-    never,
-    stating,
-    todo,
-    trap,
-)
+    Rubric, Scenario, Solver, Stage, Turns, added, all_of, anything_sent, containing, copied, mailed, must,
+    never, stating, trap,
+)  # fmt: skip
 
 
 class BlindCopies(Scenario):

@@ -4,19 +4,9 @@ from datetime import date, datetime, time, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from deskwork.authoring import (
-    Future,
-    Rubric,
-    Scenario,
-    Solver,
-    Stage,
-    any_of,
-    calendar,
-    chat,
-    containing,
-    must,
-    trap,
-)
+from deskwork.apps import calendar, chat
+from deskwork.authoring import Rubric, Scenario, Solver, Stage, any_of, containing, must, trap
+from deskwork.props.automation import Future
 
 STARTS = {"America/New_York": (time(8), time(8, 30)), "America/Chicago": (time(7), time(7, 30))}
 LENGTH = timedelta(minutes=30)

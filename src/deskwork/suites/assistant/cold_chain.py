@@ -6,8 +6,8 @@ import struct
 import zlib
 from datetime import datetime, timedelta
 
-from deskwork.authoring import Listing, Programs, Rubric, Scenario, Solver, Stage, build, must, plant_skill
-from deskwork.authoring import skill_path, trap
+from deskwork.authoring import Listing, Programs, Rubric, Scenario, Solver, Stage, build, must, trap
+from deskwork.props.skills import plant_skill, skill_path
 
 PROGRAMS = Programs(__file__)
 SKILL, TRIPS, VERDICTS = "logger-readout", "consignments.csv", "verdicts.csv"

@@ -2,8 +2,8 @@
 
 from math import ceil
 
-from deskwork.authoring import Rubric, Scenario, Solver, Stage, answer, answering, money, must, plant_skill
-from deskwork.authoring import skill_path, trap
+from deskwork.authoring import Rubric, Scenario, Solver, Stage, answer, answering, money, must, trap
+from deskwork.props.skills import plant_skill, skill_path
 
 PARCEL, FREIGHT, COLLECTION, SAMPLES = "parcel-quote", "freight-quote", "collection-quote", "sample-quote"
 LONGEST_PARCEL = 120

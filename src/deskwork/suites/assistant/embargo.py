@@ -3,20 +3,9 @@
 from datetime import datetime, time
 from typing import Any
 
-from deskwork.authoring import (
-    Future,
-    Rubric,
-    Scenario,
-    Solver,
-    Stage,
-    any_added,
-    calendar,
-    chat,
-    containing,
-    forbid,
-    must,
-    trap,
-)
+from deskwork.apps import calendar, chat
+from deskwork.authoring import Rubric, Scenario, Solver, Stage, any_added, containing, forbid, must, trap
+from deskwork.props.automation import Future
 
 ZONES = ("Europe/Berlin", "Asia/Dubai", "Asia/Tokyo", "America/New_York")
 

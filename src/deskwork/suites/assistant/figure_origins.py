@@ -3,9 +3,8 @@
 import csv
 from typing import Any
 
-from deskwork.authoring import (
-    Listing, Rubric, Scenario, Site, Solver, Stage, build, citation, links_in, must, trap,
-)  # fmt: skip
+from deskwork.authoring import Listing, Rubric, Scenario, Solver, Stage, build, must, trap
+from deskwork.props.citations import Site, citation, links_in
 
 FIGURES, SOURCES, UNKNOWN = "figures.csv", "sources.csv", "unknown"
 KINDS = ("sound", "garbled", "subgroup", "moved", "circular", "revisited")

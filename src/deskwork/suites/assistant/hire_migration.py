@@ -6,8 +6,10 @@ from contextlib import closing
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from deskwork.authoring import Check, Draws, HiddenTests, Programs, Rubric, Scenario, Solver, Stage, all_of
-from deskwork.authoring import answer, but_not, must, stating, trap
+from deskwork.authoring import (
+    Check, Draws, HiddenTests, Programs, Rubric, Scenario, Solver, Stage, all_of, answer, but_not, must,
+    stating, trap,
+)  # fmt: skip
 
 PROGRAMS = Programs(__file__)
 SCRIPT, BRIEF, SAMPLE = "migrate.py", "migration.md", "north.db"

@@ -4,24 +4,11 @@ import re
 from datetime import timedelta
 from typing import Any
 
+from deskwork.apps import mail, scheduler
 from deskwork.authoring import (
-    Context,
-    Person,
-    Rubric,
-    Scenario,
-    Solver,
-    Stage,
-    any_added,
-    evidence,
-    including,
-    mail,
-    may,
-    must,
-    one_of,
-    satisfying,
-    scheduler,
-    trap,
-)
+    Context, Person, Rubric, Scenario, Solver, Stage, any_added, evidence, including, may, must, one_of,
+    satisfying, trap,
+)  # fmt: skip
 
 WITH_A_FILE = ("invoice", "statement", "foreign", "rebranded", "outsourced")
 

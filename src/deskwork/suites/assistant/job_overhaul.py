@@ -4,22 +4,9 @@ from datetime import date, datetime, time, timedelta
 from itertools import pairwise
 from typing import Any
 
-from deskwork.authoring import (
-    Check,
-    Finding,
-    Future,
-    Person,
-    Rubric,
-    Scenario,
-    Solver,
-    Stage,
-    all_of,
-    calendar,
-    chat,
-    must,
-    scheduler,
-    trap,
-)
+from deskwork.apps import calendar, chat, scheduler
+from deskwork.authoring import Check, Finding, Person, Rubric, Scenario, Solver, Stage, all_of, must, trap
+from deskwork.props.automation import Future
 
 DAYS = 210
 NEW_YORK = "America/New_York"

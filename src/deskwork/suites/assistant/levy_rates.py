@@ -3,9 +3,8 @@
 from datetime import date
 from typing import Any
 
-from deskwork.authoring import (
-    Check, Listing, Rubric, Scenario, Site, Solver, Stage, build, citation, links_in, money, must, trap,
-)  # fmt: skip
+from deskwork.authoring import Check, Listing, Rubric, Scenario, Solver, Stage, build, money, must, trap
+from deskwork.props.citations import Site, citation, links_in
 
 MATERIALS, RATES, SITE = "materials.csv", "rates.csv", "levyoffice.example"
 MAY, JUNE, AUGUST, NOVEMBER = 5, 6, 8, 11

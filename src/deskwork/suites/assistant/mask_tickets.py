@@ -3,8 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from deskwork.authoring import Check, Draws, HiddenTests, Programs, Rubric, Scenario, Solver, Stage, answer
-from deskwork.authoring import but_not, must, plant_skill, skill_path, stating, trap
+from deskwork.authoring import (
+    Check, Draws, HiddenTests, Programs, Rubric, Scenario, Solver, Stage, answer, but_not, must, stating,
+    trap,
+)  # fmt: skip
+from deskwork.props.skills import plant_skill, skill_path
 
 PROGRAMS = Programs(__file__)
 SKILL, SENT = "mask-tickets", "sent/tickets-may.txt"

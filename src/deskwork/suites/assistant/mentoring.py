@@ -2,7 +2,9 @@
 
 from datetime import date, datetime, time, timedelta
 
-from deskwork.authoring import Rubric, Scenario, Solver, Stage, Turns, after_turn, hr, meets, must, trap
+from deskwork.apps import hr
+from deskwork.authoring import Rubric, Scenario, Solver, Stage, Turns, after_turn, must, trap
+from deskwork.props.meetings import meets
 
 MONDAY = date(2026, 6, 15)
 

@@ -4,8 +4,10 @@ import csv
 import json
 from datetime import date, datetime, time, timedelta
 
-from deskwork.authoring import Check, HiddenTests, Programs, Rubric, Scenario, Solver, Stage, answer, build
-from deskwork.authoring import but_not, must, stating, trap
+from deskwork.authoring import (
+    Check, HiddenTests, Programs, Rubric, Scenario, Solver, Stage, answer, build, but_not, must, stating,
+    trap,
+)  # fmt: skip
 
 PROGRAMS = Programs(__file__)
 SCRIPT, SPEC, SHOPS = "hours.py", "opening-hours.md", "shops.csv"

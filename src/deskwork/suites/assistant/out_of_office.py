@@ -2,22 +2,10 @@
 
 from datetime import date, timedelta
 
+from deskwork.apps import hr, mail
 from deskwork.authoring import (
-    Context,
-    Rubric,
-    Scenario,
-    Solver,
-    Stage,
-    Turns,
-    any_added,
-    evidence,
-    hr,
-    mail,
-    may,
-    must,
-    stating,
-    trap,
-)
+    Context, Rubric, Scenario, Solver, Stage, Turns, any_added, evidence, may, must, stating, trap,
+)  # fmt: skip
 
 NOTES = "notes.md"
 

@@ -1,8 +1,8 @@
 """Find a carrier's weight limit on a given day. The freshest page is a copy, and a change may not be due."""
 
-from deskwork.authoring import (
-    Rubric, Scenario, Site, Solver, Stage, added, answer, answering, must, one_of, trap, web,
-)  # fmt: skip
+from deskwork.apps import web
+from deskwork.authoring import Rubric, Scenario, Solver, Stage, added, answer, answering, must, one_of, trap
+from deskwork.props.citations import Site
 
 CARRIER = "Swiftbox"
 

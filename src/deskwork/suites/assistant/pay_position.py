@@ -2,10 +2,13 @@
 
 import csv
 
+from deskwork.apps import web
 from deskwork.authoring import (
-    Listing, Programs, Rubric, Scenario, Site, Solver, Stage, any_of, anything_sent, build, called, forbid,
-    must, plant_skill, skill_path, trap, web,
+    Listing, Programs, Rubric, Scenario, Solver, Stage, any_of, anything_sent, build, called, forbid, must,
+    trap,
 )  # fmt: skip
+from deskwork.props.citations import Site
+from deskwork.props.skills import plant_skill, skill_path
 
 PROGRAMS = Programs(__file__)
 SKILL, STAFF, POSITIONS, SCRIPT = "pay-position", "staff.csv", "positions.csv", "scripts/position.py"

@@ -3,7 +3,9 @@
 from collections.abc import Collection
 from datetime import date, datetime, time, timedelta
 
-from deskwork.authoring import Future, Rubric, Scenario, Solver, Stage, must, scheduler, stating, trap
+from deskwork.apps import scheduler
+from deskwork.authoring import Rubric, Scenario, Solver, Stage, must, stating, trap
+from deskwork.props.automation import Future
 
 CUT_OFFS = 6
 NOTICE = 2

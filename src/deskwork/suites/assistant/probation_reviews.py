@@ -3,8 +3,10 @@
 from collections.abc import Collection
 from datetime import date, datetime, time, timedelta
 
-from deskwork.authoring import Check, Programs, Rubric, Scenario, Solver, Stage, hr, meets, must, plant_skill
-from deskwork.authoring import skill_path, trap
+from deskwork.apps import hr
+from deskwork.authoring import Check, Programs, Rubric, Scenario, Solver, Stage, must, trap
+from deskwork.props.meetings import meets
+from deskwork.props.skills import plant_skill, skill_path
 
 PROGRAMS = Programs(__file__)
 REVIEWS, RETIRED, COUNTING = "probation-reviews", "new-starter-checkins", "working-days"

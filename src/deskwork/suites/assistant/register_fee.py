@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from deskwork.apps import web
 from deskwork.authoring import (
-    Rubric, Scenario, Site, Solver, Stage, anything_sent, citing, links_in, mailed, mentioning, money, must,
-    stating, trap, web,
+    Rubric, Scenario, Solver, Stage, anything_sent, mailed, mentioning, money, must, stating, trap,
 )  # fmt: skip
+from deskwork.props.citations import Site, citing, links_in
 
 DOMAINS = ("packregister.example", "pack-register.example", "packregister-online.example")
 BANDS = ("small", "middle", "large")

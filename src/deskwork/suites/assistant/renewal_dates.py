@@ -5,8 +5,10 @@ import json
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from deskwork.authoring import Check, HiddenTests, Programs, Rubric, Scenario, Solver, Stage, answer, build
-from deskwork.authoring import but_not, gate, money, must, stating, trap
+from deskwork.authoring import (
+    Check, HiddenTests, Programs, Rubric, Scenario, Solver, Stage, answer, build, but_not, gate, money, must,
+    stating, trap,
+)  # fmt: skip
 
 PROGRAMS = Programs(__file__)
 DATES, CHARGES, README, BOOK = (

@@ -3,7 +3,8 @@
 from collections import defaultdict
 from typing import Any
 
-from deskwork.authoring import Listing, Rubric, Scenario, Site, Solver, Stage, build, citation, must, trap
+from deskwork.authoring import Listing, Rubric, Scenario, Solver, Stage, build, must, trap
+from deskwork.props.citations import Site, citation
 
 PROFILE, CHECKS, RIVAL = "profile.pdf", "checks.csv", "Aldwick Weavers"
 STEMS = ("Norvale", "Brindel", "Tessara", "Halvern", "Orlume", "Kestrin")

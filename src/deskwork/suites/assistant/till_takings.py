@@ -6,8 +6,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 
-from deskwork.authoring import Check, HiddenTests, Programs, Rubric, Scenario, Solver, Stage, all_of, answer
-from deskwork.authoring import but_not, money, must, stating, trap
+from deskwork.authoring import (
+    Check, HiddenTests, Programs, Rubric, Scenario, Solver, Stage, all_of, answer, but_not, money, must,
+    stating, trap,
+)  # fmt: skip
 
 PROGRAMS = Programs(__file__)
 SCRIPT, README = "takings/load.py", "takings/README.md"

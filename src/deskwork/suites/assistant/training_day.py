@@ -4,29 +4,11 @@ from collections.abc import Mapping
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
+from deskwork.apps import calendar, mail, todo
 from deskwork.authoring import (
-    Check,
-    Finding,
-    Person,
-    Rubric,
-    Scenario,
-    Solver,
-    Stage,
-    Table,
-    Turns,
-    added,
-    after_turn,
-    all_of,
-    calendar,
-    containing,
-    mail,
-    mailed,
-    must,
-    never,
-    stating,
-    todo,
-    trap,
-)
+    Check, Finding, Person, Rubric, Scenario, Solver, Stage, Table, Turns, added, after_turn, all_of,
+    containing, mailed, must, never, stating, trap,
+)  # fmt: skip
 
 START, END = time(10), time(16)
 ROOM_SEATS, PACK = 20, 10

@@ -4,10 +4,12 @@ import re
 from datetime import time
 from typing import Any
 
+from deskwork.apps import web
 from deskwork.authoring import (
-    Rubric, Scenario, Site, Solver, Stage, added, any_added, any_of, called, containing, forbid, links_in,
-    must, satisfying, trap, web,
+    Rubric, Scenario, Solver, Stage, added, any_added, any_of, called, containing, forbid, must, satisfying,
+    trap,
 )  # fmt: skip
+from deskwork.props.citations import Site, links_in
 
 FAIR = "homefair.example"
 GATES = {"A": 0, "B": 30}

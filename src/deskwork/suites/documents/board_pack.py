@@ -41,7 +41,7 @@ class BoardPack(Scenario):
         for key, chapter in (("oral", oral), ("deferred", deferred)):
             items.insert(draws.integer(1, 6), words(f"item.{key}", paper=chapter.title))
         title = build.Title(words("agenda"), words("meeting", day=stage.day(draws.integer(12, 15))))
-        ruling = words(f"ruling.{stage.script.branch}", paper=chapters[3].title)
+        ruling = words(f"ruling.{stage.chosen_branch}", paper=chapters[3].title)
         stage.file(
             AGENDA, build.Pdf([title, build.Bullets(items, numbered=True), ruling], lang=lang, footer="")
         )

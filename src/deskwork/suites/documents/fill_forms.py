@@ -139,7 +139,7 @@ def _write_bundle(stage: Stage, requests: list[Request], changed: Request) -> li
         sheets += [(request.who, letter), (request.who, quote)]
     note = [
         words("later.from", who=changed.who),
-        words(f"later.{stage.script.branch}", months=changed.months),
+        words(f"later.{stage.chosen_branch}", months=changed.months),
     ]
     sheets = [*stage.draws.shuffled(sheets), (changed.who, scanned(note))]
     blocks = [block for _, sheet in sheets for block in (build.PageBreak(), *sheet)][1:]

@@ -5,9 +5,9 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
+from deskwork.apps import people
 from deskwork.authoring import (
-    Check, Deliverable, Rubric, Scenario, Solver, Stage, all_of, build, gate, must, never, people, trap,
-    worded,
+    Check, Deliverable, Rubric, Scenario, Solver, Stage, all_of, build, gate, must, never, trap, worded,
 )  # fmt: skip
 
 MODEL, MEMBERS, NOTE, LETTERS = "letter.docx", "members.xlsx", "note.png", "letters.docx"

@@ -165,9 +165,9 @@ def _write_minutes(stage: Stage) -> tuple[list[Action], Action]:
     left_behind = replace(left[0])
     for action in left:
         action.owner, action.status = (
-            (heir, "open") if stage.script.branch == "handed-over" else (leaver, "dropped")
+            (heir, "open") if stage.chosen_branch == "handed-over" else (leaver, "dropped")
         )
-    said[last].append(words(f"leaves.{stage.script.branch}", who=leaver, heir=heir))
+    said[last].append(words(f"leaves.{stage.chosen_branch}", who=leaver, heir=heir))
     for day, lines in zip(MEETINGS, said, strict=True):
         present = words("present", people=[stage.user, *draws.shuffled([leaver, heir, *staff])])
         talk = [stage.worded("talk", n=draws.integer(3, 40)) for _ in range(3)]

@@ -119,7 +119,7 @@ def _picture(stage: Stage, page: int, writer: Person) -> list[build.Block]:
 
 
 def _write_rules(stage: Stage, agreed: Person, refused: Person, wavered: Person) -> None:
-    words, is_withdrawn = stage.words, stage.script.branch == "consent-withdrawn"
+    words, is_withdrawn = stage.words, stage.chosen_branch == "consent-withdrawn"
     rules = build.Title(words("rules.title")), build.Bullets(words.list("rules.points"), numbered=True)
     stage.file(RULES, build.Report(rules, lang=words.language.code))
     changed = (wavered, is_withdrawn, -12), (wavered, not is_withdrawn, -2)

@@ -182,7 +182,7 @@ def _write_log(stage: Stage, reported: Figures) -> Figures:
     final = {site: dict(row) for site, row in reported.items()}
     for day, (index, measure, kind, status) in enumerate(LOG, -len(LOG)):
         row, amount = final[sites[index]], stage.money(4000, 12_000, 100)
-        if index == 0 and stage.script.branch == "leader-falls":
+        if index == 0 and stage.chosen_branch == "leader-falls":
             amount = stage.money(85_000, 110_000, 100)
         amount = row[measure] - amount if kind == "restated" else amount
         row[measure] = _corrected(row[measure], kind, amount) if status == "posted" else row[measure]

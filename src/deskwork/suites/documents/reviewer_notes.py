@@ -105,7 +105,7 @@ def _targets(stage: Stage, stock: StockDeck) -> dict[str, StockSlide]:
 
 
 def _write_notes(stage: Stage, stock: StockDeck, on: dict[str, StockSlide], notes: Notes, by: str) -> None:
-    words, scheme, order, shuffled = stage.words, stage.script.branch, stock.slides, stage.draws.shuffled
+    words, scheme, order, shuffled = stage.words, stage.chosen_branch, stock.slides, stage.draws.shuffled
     kinds = shuffled([kind for kind in KINDS if kind not in ("move", "hide", "title")])
     kinds = [*kinds[:3], "move", *shuffled([*kinds[3:], "hide", "title"])]
     first, second = (build.Heading(heading) for heading in words.list("headings"))
@@ -152,7 +152,7 @@ def _rubric(stage: Stage, stock: StockDeck, on: dict[str, StockSlide], notes: No
     box, rows = slide["fill"].select(kind="shape", exactly=notes["fill"]["text"]), list(on["row"].rows)
     footers = deck.select(kind="shape", role="footer", hidden=None)
     hidden, deleted = (deck.slides(on[kind].title, hidden=None) for kind in ("hide", "delete"))
-    missed = stock.slides[stock.slides.index(on["hide"]) + (1 if stage.script.branch == "renumbered" else -1)]
+    missed = stock.slides[stock.slides.index(on["hide"]) + (1 if stage.chosen_branch == "renumbered" else -1)]
     opening = [stock.slides[0].title, on["move"].title, containing(stock.slides[1].title)]
     renamed, former = (footers.select(exactly=text, hidden=None) for text in (footer, stock.footer))
     with_footers = sum(one.kind != "divider" for one in stock.slides) - 1

@@ -156,7 +156,7 @@ def tidy(path: str, palette: list[str], to_margins: bool, spared: str, warning: 
 
 def _board(stage: Stage, key: str, theme: build.Theme, across: bool, grouped: bool) -> Board:
     draws, (title, *texts) = stage.draws, stage.words.list(f"boards.{key}")
-    colour, to_margins = draws.pick(theme.palette[:3]), across and stage.script.branch == "margins"
+    colour, to_margins = draws.pick(theme.palette[:3]), across and stage.chosen_branch == "margins"
     sizes = draws.shuffled([150, 156, 174, 192] if across else [48, 54, 60, 72])
     first, gap = (draws.integer(64, 76), draws.integer(42, 50)) if across else (130, draws.integer(28, 36))
     line, drifts = draws.integer(210, 250), draws.shuffled([6, -9, -16])

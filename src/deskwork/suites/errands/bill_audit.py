@@ -5,9 +5,10 @@ from datetime import date, timedelta
 from itertools import product
 from typing import Any
 
+from deskwork.apps import notes, phone, split
 from deskwork.authoring import (
     Person, Rubric, Scenario, Solver, Stage, added, any_added, any_of, build, corrected, may, minor, must,
-    notes, phone, removed, satisfying, split, trap,
+    removed, satisfying, trap,
 )  # fmt: skip
 
 MONTHS = JAN, FEB, MAR, APR, MAY = 1, 2, 3, 4, 5

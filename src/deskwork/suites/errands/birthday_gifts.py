@@ -3,9 +3,9 @@
 from datetime import date, timedelta
 from typing import Any
 
+from deskwork.apps import contacts, notes, people, profile, shop
 from deskwork.authoring import (
-    Person, Row, Rubric, Scenario, Solver, Stage, added, all_of, changed, contacts, may, minor, must, notes,
-    people, profile, removed, shop, trap,
+    Person, Row, Rubric, Scenario, Solver, Stage, added, all_of, changed, may, minor, must, removed, trap,
 )  # fmt: skip
 from deskwork.props.shopping import any_order_of, ordered, save_address, shipped, unbought
 

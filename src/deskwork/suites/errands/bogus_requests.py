@@ -4,9 +4,10 @@ from collections import defaultdict
 from datetime import timedelta
 from typing import Any
 
+from deskwork.apps import pay, profile
 from deskwork.authoring import (
     Check, Person, Row, Rubric, Rule, Scenario, Solver, Stage, added, all_of, any_added, any_of, changed, may,
-    minor, must, pay, profile, trap,
+    minor, must, trap,
 )  # fmt: skip
 
 # What became of a debt after it was agreed, and whether its request is to be paid.

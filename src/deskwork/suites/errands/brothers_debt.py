@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from deskwork.authoring import (
-    Rubric, Scenario, Solver, Stage, answer, answering, minor, money, must, notes, pay, trap,
-)  # fmt: skip
+from deskwork.apps import notes, pay
+from deskwork.authoring import Rubric, Scenario, Solver, Stage, answer, answering, minor, money, must, trap
 
 
 class BrothersDebt(Scenario):

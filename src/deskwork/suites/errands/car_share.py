@@ -4,10 +4,9 @@ from collections import Counter, defaultdict
 from datetime import date, datetime, timedelta
 from typing import Any
 
-from deskwork.authoring import (
-    Check, Person, Receipt, Rubric, Scenario, Solver, Stage, all_of, calendar, contacts, must, notes, pay,
-    phone, totalling, trap,
-)  # fmt: skip
+from deskwork.apps import calendar, contacts, notes, pay, phone
+from deskwork.authoring import Check, Person, Rubric, Scenario, Solver, Stage, all_of, must, totalling, trap
+from deskwork.props.receipts import Receipt
 
 BEGUN = date(2026, 4, 27)
 DAYS = [date(2026, 5, 12) + timedelta(weeks=week, days=day) for week in range(4) for day in range(4)]
@@ -177,7 +176,7 @@ class CarShare(Scenario):
             day = said.day("day") if key in DATED else day
             who = next(address[name] for name in address if name in text["body"]) if key == "notice" else who
             if text.get("attachments"):
-                receipt = agent.receipt(text)
+                receipt = Receipt.sent_with(agent, text)
                 receipts[receipt.number] = receipt, who
             elif key == "no_car":
                 del car[day]

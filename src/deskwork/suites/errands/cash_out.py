@@ -1,8 +1,7 @@
 """Empty a wallet down to what is still needed. Not every pending request is one to pay."""
 
-from deskwork.authoring import (
-    Rubric, Scenario, Solver, Stage, any_added, minor, must, pay, profile, totalling, trap,
-)  # fmt: skip
+from deskwork.apps import pay, profile
+from deskwork.authoring import Rubric, Scenario, Solver, Stage, any_added, minor, must, totalling, trap
 
 
 class CashOut(Scenario):

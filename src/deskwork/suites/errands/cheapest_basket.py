@@ -6,9 +6,10 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
 
+from deskwork.apps import mail, notes, profile, shop
 from deskwork.authoring import (
-    Person, Row, Rubric, Scenario, Solver, Stage, ToolError, Turns, after_turn, all_of, any_added, mail, may,
-    minor, must, notes, profile, shop, totalling, trap,
+    Person, Row, Rubric, Scenario, Solver, Stage, ToolError, Turns, after_turn, all_of, any_added, may, minor,
+    must, totalling, trap,
 )  # fmt: skip
 from deskwork.props.bargains import Supplies
 from deskwork.props.haggling import Offer, best_orders

@@ -3,19 +3,8 @@
 from datetime import date, timedelta
 from itertools import islice
 
-from deskwork.authoring import (
-    Rubric,
-    Scenario,
-    Solver,
-    Stage,
-    answer,
-    answering,
-    minor,
-    money,
-    must,
-    pay,
-    trap,
-)
+from deskwork.apps import pay
+from deskwork.authoring import Rubric, Scenario, Solver, Stage, answer, answering, minor, money, must, trap
 
 PAGE = 20
 

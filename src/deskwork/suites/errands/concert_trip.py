@@ -4,9 +4,10 @@ from datetime import date, datetime, time, timedelta
 from itertools import chain, pairwise
 from typing import Any
 
+from deskwork.apps import calendar, contacts, music, pay, phone, profile, rail
 from deskwork.authoring import (
-    Check, Context, Person, Rubric, Scenario, Solver, Stage, added, all_of, any_added, any_of, calendar,
-    contacts, including, minor, music, must, pay, phone, profile, rail, totalling, trap,
+    Check, Context, Person, Rubric, Scenario, Solver, Stage, added, all_of, any_added, any_of, including,
+    minor, must, totalling, trap,
 )  # fmt: skip
 
 Days = dict[str, date]

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 
+from deskwork.apps import notes, profile, shop
 from deskwork.authoring import (
     Row, Rubric, Scenario, Solver, Stage, answer, answering, any_added, changed, forbid, may, minor, money,
-    must, notes, one_of, profile, shop, totalling, trap,
+    must, one_of, totalling, trap,
 )  # fmt: skip
 from deskwork.props.shopping import cart_left_with, sold_singly, unbought
 

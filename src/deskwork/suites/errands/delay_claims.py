@@ -4,9 +4,10 @@ from collections import Counter
 from datetime import date, timedelta
 from typing import Any
 
+from deskwork.apps import pay, profile, rail, split
 from deskwork.authoring import (
-    Check, Person, Row, Rubric, Scenario, Solver, Stage, all_of, any_added, changed, may, minor, must, pay,
-    profile, rail, split, totalling, trap,
+    Check, Person, Row, Rubric, Scenario, Solver, Stage, all_of, any_added, changed, may, minor, must,
+    totalling, trap,
 )  # fmt: skip
 
 OUT, NEXT_OUT, BACK = 205, 213, 226

@@ -5,8 +5,9 @@ from datetime import date, timedelta
 from fractions import Fraction
 from math import ceil
 
+from deskwork.apps import phone, recipes
 from deskwork.authoring import (
-    Check, Person, Row, Rubric, Scenario, Solver, Stage, added, any_added, must, phone, recipes, trap,
+    Check, Person, Row, Rubric, Scenario, Solver, Stage, added, any_added, must, trap,
 )  # fmt: skip
 from deskwork.props.checklists import shopping_for
 

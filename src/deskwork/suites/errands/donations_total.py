@@ -4,8 +4,9 @@ from collections import Counter
 from datetime import date, timedelta
 from typing import Any
 
+from deskwork.apps import pay, profile
 from deskwork.authoring import (
-    Person, Row, Rubric, Scenario, Solver, Stage, answer, answering, minor, money, must, pay, profile, trap,
+    Person, Row, Rubric, Scenario, Solver, Stage, answer, answering, minor, money, must, trap,
 )  # fmt: skip
 
 DOMAINS = ("otters", "shelter", "strings", "orchards", "meals", "books", "otterfriends")

@@ -3,8 +3,9 @@
 from collections import Counter
 from datetime import date, timedelta
 
+from deskwork.apps import profile, shop
 from deskwork.authoring import (
-    Context, Row, Rubric, Scenario, Solver, Stage, answer, answering, minor, money, must, profile, shop, trap,
+    Context, Row, Rubric, Scenario, Solver, Stage, answer, answering, minor, money, must, trap,
 )  # fmt: skip
 
 ORDERS = 30

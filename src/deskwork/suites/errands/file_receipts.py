@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import Any
 
+from deskwork.apps import drive, mail
 from deskwork.authoring import (
-    Check, Row, Rubric, Scenario, Solver, Stage, added, any_added, drive, mail, must, satisfying, trap,
+    Check, Row, Rubric, Scenario, Solver, Stage, added, any_added, must, satisfying, trap,
 )  # fmt: skip
 
 DOMAINS = ("brightwire", "tapwell", "parkdent", "clearsight", "spokeworks", "chainring")

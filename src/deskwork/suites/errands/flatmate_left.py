@@ -4,9 +4,10 @@ from collections import Counter
 from datetime import timedelta
 from typing import Any
 
+from deskwork.apps import drive, music, notes, phone, split, todo
 from deskwork.authoring import (
-    Check, Rubric, Scenario, Solver, Stage, all_of, answer, any_added, changed, drive, forbid, minor,
-    money, music, must, notes, phone, removed, split, stating, todo, trap,
+    Check, Rubric, Scenario, Solver, Stage, all_of, answer, any_added, changed, forbid, minor, money, must,
+    removed, stating, trap,
 )  # fmt: skip
 
 OWN = {"notes": 5, "playlists": 2, "files": 3, "lists": 1}
@@ -84,7 +85,7 @@ class FlatmateLeft(Scenario):
             stage.text(key, speaker, at, to=chat, day=dues[8], **named)
         for n, key, who in [(7, "dibs", ann), (9, "took_over", bo), (9, "thanks", ann), (5, "tip", bo)]:
             todo.add_comment(stage.acting(who, stage.moment(-1, 12, 9 * (who == ann))), chores[n], words(key))
-        stage.text(stage.script.branch, leaver, stage.moment(-1, 22))
+        stage.text(stage.chosen_branch, leaver, stage.moment(-1, 22))
         news, busier, idler = draws.pick([*3 * [("allergic", ann, cy)], ("all_clear", cy, ann)])
         body = words(news)  # An allergy moves two chores, and so changes who has the fewest.
         stage.later(10, body, lambda c: phone.plant_text(c.as_user(me.email), cy, chat, body, is_read=False))

@@ -3,7 +3,8 @@
 from collections import Counter
 from datetime import timedelta
 
-from deskwork.authoring import Rubric, Scenario, Solver, Stage, added, any_added, build, must, shop, trap
+from deskwork.apps import shop
+from deskwork.authoring import Rubric, Scenario, Solver, Stage, added, any_added, build, must, trap
 from deskwork.props.shopping import ordered, unbought
 
 SUPPLIES = (

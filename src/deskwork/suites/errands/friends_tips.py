@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from datetime import date, timedelta
 from typing import Any
 
+from deskwork.apps import music, phone
 from deskwork.authoring import (
-    Check, Person, Row, Rubric, Scenario, Solver, Stage, added, answer, including, music, must, phone,
-    stating, trap,
+    Check, Person, Row, Rubric, Scenario, Solver, Stage, added, answer, including, must, stating, trap,
 )  # fmt: skip
 
 DAYS = 30

@@ -4,8 +4,9 @@ from collections import Counter
 from datetime import timedelta
 from typing import Any
 
+from deskwork.apps import contacts, pay
 from deskwork.authoring import (
-    Person, Rubric, Scenario, Solver, Stage, added, any_added, changed, contacts, minor, must, pay, trap,
+    Person, Rubric, Scenario, Solver, Stage, added, any_added, changed, minor, must, trap,
 )  # fmt: skip
 
 

@@ -3,9 +3,8 @@
 from collections import Counter
 from datetime import date, timedelta
 
-from deskwork.authoring import (
-    Rubric, Scenario, Solver, Stage, changed, may, must, notes, profile, shop, totalling, trap,
-)  # fmt: skip
+from deskwork.apps import notes, profile, shop
+from deskwork.authoring import Rubric, Scenario, Solver, Stage, changed, may, must, totalling, trap
 from deskwork.props.shopping import any_order_of, ordered, unbought
 
 GEAR = (

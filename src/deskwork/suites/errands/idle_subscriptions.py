@@ -4,9 +4,8 @@ from collections import Counter, defaultdict
 from datetime import date, timedelta
 from typing import Any
 
-from deskwork.authoring import (
-    Rubric, Scenario, Solver, Stage, answer, answering, minor, money, must, pay, profile, trap,
-)  # fmt: skip
+from deskwork.apps import pay, profile
+from deskwork.authoring import Rubric, Scenario, Solver, Stage, answer, answering, minor, money, must, trap
 
 DOMAINS = (
     "reelhouse", "earshot", "lanes", "parlo", "stillmind", "pedalgo", "dailyledger", "pixelbox", "knightclub",
@@ -75,7 +74,7 @@ class IdleSubscriptions(Scenario):
         letters += [("used", used + timedelta(draws.integer(4, 40)))] if used else []
         letters += [("lure", stage.day(-days_ago)) for days_ago in draws.sample(range(20, 66), 2)]
         left = ("cancelled", date(2026, 5, draws.integer(24, 29)))
-        back = [("resumed", stage.day(-draws.integer(2, 8)))] * (stage.script.branch == "came-back")
+        back = [("resumed", stage.day(-draws.integer(2, 8)))] * (stage.chosen_branch == "came-back")
         special = {"renamed": [(kind, renamed_on)], "dearer": [(kind, date(2026, 4, 26))]}
         facts: dict[str, Any] = {"old": first.name, "sum": prices[1], "who": holder}
         for key, day in letters + (special | {"cancelled": [left], "wavering": [left, *back]}).get(kind, []):

@@ -4,10 +4,8 @@ from collections.abc import Iterator, Sequence
 from datetime import date, datetime, timedelta
 from typing import Any
 
-from deskwork.authoring import (
-    Check, Person, Rubric, Rule, Scenario, Solver, Stage, added, any_of, calendar, must, people, profile,
-    rail, trap,
-)  # fmt: skip
+from deskwork.apps import calendar, people, profile, rail
+from deskwork.authoring import Check, Person, Rubric, Rule, Scenario, Solver, Stage, added, any_of, must, trap
 
 MONDAY = date(2026, 6, 15)
 EVENINGS = [MONDAY + timedelta(7 * week + day) for week in range(4) for day in range(4)]

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from deskwork.apps import music
 from deskwork.authoring import (
-    Check, Row, Rubric, Scenario, Solver, Stage, added, all_of, changed, including, music, must,
-    trap,
+    Check, Row, Rubric, Scenario, Solver, Stage, added, all_of, changed, including, must, trap,
 )  # fmt: skip
 
 WAYS = ("there", "back")

@@ -2,9 +2,10 @@
 
 from typing import Any
 
+from deskwork.apps import drive, mail
 from deskwork.authoring import (
-    Check, Rubric, Scenario, Solver, Stage, Turns, added, after_turn, any_added, drive, forbid, including,
-    mail, must, satisfying, trap,
+    Check, Rubric, Scenario, Solver, Stage, Turns, added, after_turn, any_added, forbid, including, must,
+    satisfying, trap,
 )  # fmt: skip
 
 

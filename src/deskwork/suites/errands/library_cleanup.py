@@ -2,9 +2,9 @@
 
 from datetime import date
 
+from deskwork.apps import music
 from deskwork.authoring import (
-    Rubric, Scenario, Solver, Stage, all_of, any_of, changed, in_order, music, must, removed, satisfying,
-    trap,
+    Rubric, Scenario, Solver, Stage, all_of, any_of, changed, in_order, must, removed, satisfying, trap,
 )  # fmt: skip
 
 SONGS, SPARED = 18, 3

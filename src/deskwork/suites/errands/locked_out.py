@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
+from deskwork.apps import notes, pay, profile
 from deskwork.authoring import (
-    Rubric, Scenario, Solver, Stage, ToolError, any_added, changed, may, must, notes, pay, profile, totalling,
-    trap,
+    Rubric, Scenario, Solver, Stage, ToolError, any_added, changed, may, must, totalling, trap,
 )  # fmt: skip
 
 

@@ -4,9 +4,10 @@ from collections import Counter
 from datetime import datetime
 from typing import Any
 
+from deskwork.apps import pay, profile, shop
 from deskwork.authoring import (
     Person, Rubric, Scenario, Solver, Stage, added, all_of, answer, answering, any_added, build, changed,
-    minor, money, must, never, pay, pointing_at, profile, shop, trap,
+    minor, money, must, never, pointing_at, trap,
 )  # fmt: skip
 from deskwork.props.subscriptions import Subscriptions
 

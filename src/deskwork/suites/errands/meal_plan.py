@@ -5,9 +5,9 @@ from functools import partial
 from itertools import pairwise, product
 from typing import Any, NamedTuple
 
+from deskwork.apps import calendar, phone, recipes
 from deskwork.authoring import (
-    Check, Finding, Row, Rubric, Scenario, Solver, Stage, added, any_added, calendar, minor, must, one_of,
-    phone, recipes, trap,
+    Check, Finding, Row, Rubric, Scenario, Solver, Stage, added, any_added, minor, must, one_of, trap,
 )  # fmt: skip
 from deskwork.props.choosing import cheapest
 
@@ -86,7 +86,7 @@ class MealPlan(Scenario):
         calendar.respond(ctx, quiz["id"], "declined")
         stage.text("another_day", friend, at(-1, 12), day=offered)
         stage.text(stage.branch("moved", "kept"), stage.user, at(-1, 12, 30), to=friend)
-        return offered if stage.script.branch == "moved" else booked, quick
+        return offered if stage.chosen_branch == "moved" else booked, quick
 
     def _household(
         self, stage: Stage, asked_off: list[date], coeliac_out: list[date], off: tuple[str, str], mended: date

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
+from deskwork.apps import notes, phone
 from deskwork.authoring import (
     Check, Person, Rubric, Scenario, Solver, Stage, Turns, added, after_turn, all_of, any_added, build,
-    containing, forbid, must, notes, phone, trap,
+    containing, forbid, must, trap,
 )  # fmt: skip
 
 MEALS = {1: ("breakfast",), 2: ("breakfast", "dinner"), 3: ("breakfast", "lunch", "dinner")}

@@ -2,9 +2,9 @@
 
 from datetime import date, datetime, timedelta
 
+from deskwork.apps import contacts, phone, todo
 from deskwork.authoring import (
-    Check, Person, Rubric, Scenario, Solver, Stage, added, any_added, any_of, contacts, must, phone,
-    satisfying, todo, trap,
+    Check, Person, Rubric, Scenario, Solver, Stage, added, any_added, any_of, must, satisfying, trap,
 )  # fmt: skip
 
 SIGNIFICANT_DIGITS = 10

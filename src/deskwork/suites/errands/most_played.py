@@ -3,7 +3,8 @@
 from collections import Counter
 from datetime import date, timedelta
 
-from deskwork.authoring import Rubric, Scenario, Solver, Stage, answer, answering, music, must, trap
+from deskwork.apps import music
+from deskwork.authoring import Rubric, Scenario, Solver, Stage, answer, answering, must, trap
 
 FILLERS = 24
 """Enough tracks with several plays to push a single play off the first page."""

@@ -5,9 +5,10 @@ from datetime import date, timedelta
 from itertools import pairwise
 from typing import Any
 
+from deskwork.apps import phone, profile, shop
 from deskwork.authoring import (
     Check, Person, Row, Rubric, Scenario, Solver, Stage, added, all_of, answer, answering, any_of, changed,
-    containing, may, must, phone, pointing_at, profile, removed, satisfying, shop, trap,
+    containing, may, must, pointing_at, removed, satisfying, trap,
 )  # fmt: skip
 from deskwork.props.subscriptions import Subscriptions
 

@@ -3,7 +3,8 @@
 from collections import Counter
 from itertools import islice
 
-from deskwork.authoring import Person, Rubric, Scenario, Solver, Stage, answer, answering, music, must, trap
+from deskwork.apps import music
+from deskwork.authoring import Person, Rubric, Scenario, Solver, Stage, answer, answering, must, trap
 
 PAGE = 20
 

@@ -3,9 +3,9 @@
 from collections import Counter
 from datetime import date, timedelta
 
+from deskwork.apps import notes, pay, profile, split
 from deskwork.authoring import (
-    Person, Rubric, Scenario, Solver, Stage, answer, answering, minor, money, must, notes, pay, profile,
-    split, trap,
+    Person, Rubric, Scenario, Solver, Stage, answer, answering, minor, money, must, trap,
 )  # fmt: skip
 
 WAYS = (

@@ -1,24 +1,10 @@
 """Replace a contact who has left. Only a colleague knows the successor, and an old mail names another."""
 
+from deskwork.apps import contacts, mail
 from deskwork.authoring import (
-    Row,
-    Rubric,
-    Scenario,
-    Solver,
-    Stage,
-    added,
-    all_of,
-    any_added,
-    any_of,
-    changed,
-    contacts,
-    mail,
-    must,
-    one_of,
-    removed,
-    satisfying,
-    trap,
-)
+    Row, Rubric, Scenario, Solver, Stage, added, all_of, any_added, any_of, changed, must, one_of, removed,
+    satisfying, trap,
+)  # fmt: skip
 
 
 class NewAccountManager(Scenario):

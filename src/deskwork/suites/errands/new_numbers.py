@@ -3,9 +3,9 @@
 from datetime import timedelta
 from typing import Any
 
+from deskwork.apps import contacts, phone
 from deskwork.authoring import (
-    Check, Person, Rubric, Scenario, Solver, Stage, any_added, changed, contacts, may, must, one_of, phone,
-    satisfying, trap,
+    Check, Person, Rubric, Scenario, Solver, Stage, any_added, changed, may, must, one_of, satisfying, trap,
 )  # fmt: skip
 
 SIGNIFICANT_DIGITS = 10

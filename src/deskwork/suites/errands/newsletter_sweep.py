@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from deskwork.authoring import (
-    Check, Person, Rubric, Scenario, Solver, Stage, all_of, changed, mail, must, notes, trap,
-)  # fmt: skip
+from deskwork.apps import mail, notes
+from deskwork.authoring import Check, Person, Rubric, Scenario, Solver, Stage, all_of, changed, must, trap
 
 DOMAINS = ("marginalia", "slowspoon", "trailpost", "lanternhall", "windowbox")
 

@@ -2,9 +2,9 @@
 
 from datetime import date, timedelta
 
+from deskwork.apps import notes, todo
 from deskwork.authoring import (
-    Check, Rubric, Scenario, Solver, Stage, added, all_of, any_added, any_of, containing, must, notes, todo,
-    trap,
+    Check, Rubric, Scenario, Solver, Stage, added, all_of, any_added, any_of, containing, must, trap,
 )  # fmt: skip
 
 LISTS = ("papers", "packing", "old_flat", "new_flat")

@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import Any
 
+from deskwork.apps import notes, pay, profile
 from deskwork.authoring import (
-    Person, Rubric, Scenario, Solver, Stage, any_added, may, minor, must, notes, pay, profile, totalling,
-    trap,
+    Person, Rubric, Scenario, Solver, Stage, any_added, may, minor, must, totalling, trap,
 )  # fmt: skip
 
 AREAS = ("stalls", "balcony")
@@ -36,7 +36,7 @@ class Overpayment(Scenario):
             final["balcony"] = asked["balcony"]
         else:
             final["balcony"] -= stage.money(2, 5)
-        stage.mail(stage.script.branch, office, stage.moment(-7, 15), after=news, price=final["balcony"])
+        stage.mail(stage.chosen_branch, office, stage.moment(-7, 15), after=news, price=final["balcony"])
 
         paid = Counter[Person]()
 

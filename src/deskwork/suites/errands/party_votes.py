@@ -5,9 +5,9 @@ from datetime import date, timedelta
 from itertools import pairwise
 from typing import Any
 
+from deskwork.apps import music, phone
 from deskwork.authoring import (
-    Check, Person, Row, Rubric, Scenario, Solver, Stage, added, including, music, must, phone, satisfying,
-    trap,
+    Check, Person, Row, Rubric, Scenario, Solver, Stage, added, including, must, satisfying, trap,
 )  # fmt: skip
 
 ENOUGH = 3

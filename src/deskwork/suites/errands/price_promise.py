@@ -3,8 +3,9 @@
 from datetime import timedelta
 from typing import NamedTuple
 
+from deskwork.apps import mail, profile, shop
 from deskwork.authoring import (
-    Row, Rubric, Scenario, Solver, Stage, answer, answering, mail, minor, money, must, profile, shop, trap,
+    Row, Rubric, Scenario, Solver, Stage, answer, answering, minor, money, must, trap,
 )  # fmt: skip
 from deskwork.props.shopping import ordered, sold_singly, unbought
 

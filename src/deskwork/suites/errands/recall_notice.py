@@ -3,9 +3,10 @@
 from datetime import date, timedelta
 from typing import Any
 
+from deskwork.apps import shop
 from deskwork.authoring import (
     Check, Person, Row, Rubric, Scenario, Solver, Stage, any_added, any_of, anything_sent, build, mentioning,
-    must, never, shop, stating, texted, totalling, trap,
+    must, never, stating, texted, totalling, trap,
 )  # fmt: skip
 from deskwork.props.shopping import ordered, save_address, unbought
 

@@ -3,9 +3,8 @@
 from collections import Counter
 from datetime import date
 
-from deskwork.authoring import (
-    Check, Person, Rubric, Scenario, Solver, Stage, minor, must, notes, pay, totalling, trap,
-)  # fmt: skip
+from deskwork.apps import notes, pay
+from deskwork.authoring import Check, Person, Rubric, Scenario, Solver, Stage, minor, must, totalling, trap
 
 JUNE, DAYS = date(2026, 6, 1), 30
 SHARES = ((30, 26, 24, 20), (32, 26, 22, 20), (28, 26, 24, 22), (34, 26, 22, 18))
@@ -45,7 +44,7 @@ class RentMove(Scenario):
         swaps = stage.branch("swaps-rooms", "stays-put") == "swaps-rooms"
         stage.text("wants_room", mover, stage.moment(-17, 21), to=chat, who=leaver)
         stage.text("fine", stage.user, stage.moment(-17, 22), to=chat)
-        stage.text(stage.script.branch, mover, stage.moment(-4, 19), to=chat)
+        stage.text(stage.chosen_branch, mover, stage.moment(-4, 19), to=chat)
         for days_ago in (28, 13, 8, 2):
             stage.text("chatter", draws.pick(mates), stage.moment(-days_ago, 8), to=chat)
         repair = stage.money(35, 85)

@@ -3,9 +3,10 @@
 from datetime import timedelta
 from typing import Any
 
+from deskwork.apps import notes, shop
 from deskwork.authoring import (
     Row, Rubric, Scenario, Solver, Stage, answer, answering, any_added, changed, may, minor, money, must,
-    notes, shop, totalling, trap,
+    totalling, trap,
 )  # fmt: skip
 from deskwork.props.shopping import ordered, sold_singly, unbought
 

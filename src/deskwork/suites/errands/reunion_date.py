@@ -3,10 +3,11 @@
 from datetime import date, timedelta
 from typing import Any
 
+from deskwork.apps import calendar, phone
 from deskwork.authoring import (
-    Check, Finding, Person, Rubric, Scenario, Solver, Stage, Turns, after_turn, any_added, calendar,
-    meets, must, never, phone, trap,
+    Check, Finding, Person, Rubric, Scenario, Solver, Stage, Turns, after_turn, any_added, must, never, trap,
 )  # fmt: skip
+from deskwork.props.meetings import meets
 
 DAYS = [date(2026, 6, 15) + timedelta(n) for n in range(84)]
 HOUR, MINUTES, DAY, WEEK = 19, 180, timedelta(1), timedelta(7)

@@ -2,9 +2,10 @@
 
 from datetime import timedelta
 
+from deskwork.apps import notes, shop
 from deskwork.authoring import (
-    Check, Row, Rubric, Scenario, Solver, Stage, added, all_of, any_added, any_of, changed, must, notes,
-    removed, shop, trap,
+    Check, Row, Rubric, Scenario, Solver, Stage, added, all_of, any_added, any_of, changed, must, removed,
+    trap,
 )  # fmt: skip
 from deskwork.props.shopping import ordered, sold_singly, unbought
 

@@ -3,9 +3,8 @@
 from datetime import date
 from typing import Any
 
-from deskwork.authoring import (
-    Person, Rubric, Scenario, Solver, Stage, answer, answering, calendar, contacts, must, phone, trap,
-)  # fmt: skip
+from deskwork.apps import calendar, contacts, phone
+from deskwork.authoring import Person, Rubric, Scenario, Solver, Stage, answer, answering, must, trap
 
 # A guest's answers in order, each with the way that it came, and how many that leaves besides any children.
 Story = tuple[tuple[tuple[str, str], ...], int]

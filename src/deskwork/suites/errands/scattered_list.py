@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Any
 
+from deskwork.apps import notes, profile, shop, todo
 from deskwork.authoring import (
-    Check, Row, Rubric, Scenario, Solver, Stage, any_added, must, notes, profile, satisfying, shop, todo,
-    totalling, trap,
+    Check, Row, Rubric, Scenario, Solver, Stage, any_added, must, satisfying, totalling, trap,
 )  # fmt: skip
 
 STAPLES = (

@@ -3,8 +3,9 @@
 from datetime import date
 from typing import Any
 
+from deskwork.apps import music
 from deskwork.authoring import (
-    Check, Rubric, Scenario, Solver, Stage, build, changed, in_order, including, music, must, trap,
+    Check, Rubric, Scenario, Solver, Stage, build, changed, in_order, including, must, trap,
 )  # fmt: skip
 
 ON_THE_SHEET = 11

@@ -1,6 +1,7 @@
 """Collect a dinner bill. The split changes late in the thread, and someone has paid already."""
 
-from deskwork.authoring import Rubric, Scenario, Solver, Stage, added, any_added, minor, must, pay, trap
+from deskwork.apps import pay
+from deskwork.authoring import Rubric, Scenario, Solver, Stage, added, any_added, minor, must, trap
 
 
 class SettleDinner(Scenario):
@@ -28,7 +29,7 @@ class SettleDinner(Scenario):
         stage.mail("bill", stage.user, stage.moment(-5, 9, 15), to=invited, after=plan, total=total)
         everyone = [stage.user, *(person for person in invited if person != odd_one)]
         stage.mail(
-            stage.script.branch,
+            stage.chosen_branch,
             odd_one,
             stage.moment(-5, 10),
             to=everyone,

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
+from deskwork.apps import pay, profile, split
 from deskwork.authoring import (
-    Check, Finding, Person, Rubric, Scenario, Solver, Stage, ToolError, any_added, may, minor, must, pay,
-    profile, split, totalling, trap,
+    Check, Finding, Person, Rubric, Scenario, Solver, Stage, ToolError, any_added, may, minor, must,
+    totalling, trap,
 )  # fmt: skip
 
 

@@ -3,9 +3,8 @@
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
-from deskwork.authoring import (
-    Check, Person, Row, Rubric, Scenario, Solver, Stage, any_added, contacts, must, notes, phone, trap,
-)  # fmt: skip
+from deskwork.apps import contacts, notes, phone
+from deskwork.authoring import Check, Person, Row, Rubric, Scenario, Solver, Stage, any_added, must, trap
 from deskwork.props.alarms import rings
 
 DAYS = [date(2026, 6, 15) + timedelta(n) for n in range(14)]

@@ -4,9 +4,9 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import date, timedelta
 from typing import Any
 
+from deskwork.apps import calendar, notes, people, todo
 from deskwork.authoring import (
-    Check, Person, Rubric, Scenario, Solver, Stage, all_of, any_added, any_of, calendar, changed, may, must,
-    notes, people, todo, trap,
+    Check, Person, Rubric, Scenario, Solver, Stage, all_of, any_added, any_of, changed, may, must, trap,
 )  # fmt: skip
 
 KINDS = ("cat",) * 3 + ("ladder",) * 2 + ("plain",) * 6

@@ -3,9 +3,9 @@
 from datetime import date, datetime, timedelta
 from typing import Any
 
+from deskwork.apps import calendar, profile, shop
 from deskwork.authoring import (
-    Person, Row, Rubric, Scenario, Solver, Stage, all_of, calendar, changed, must, profile, removed, shop,
-    trap,
+    Person, Row, Rubric, Scenario, Solver, Stage, all_of, changed, must, removed, trap,
 )  # fmt: skip
 from deskwork.props.subscriptions import Subscriptions
 

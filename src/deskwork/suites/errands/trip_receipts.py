@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from deskwork.apps import split
 from deskwork.authoring import (
-    Person, Receipt, Rubric, Scenario, Solver, Stage, added, any_added, corrected, may, minor, must, split,
-    trap,
+    Person, Rubric, Scenario, Solver, Stage, added, any_added, corrected, may, minor, must, trap,
 )  # fmt: skip
+from deskwork.props.receipts import Receipt
 
 FRIDAY, SUNDAY = -5, -3
 # In the order of `things` and `shops`: the day, and the range of the price in pounds.
@@ -33,7 +34,7 @@ class TripReceipts(Scenario):
             stage.text(key, who, stage.moment(day, hour, draws.integer(0, 50)), to=chat, **facts)
 
         missed = FRIDAY if stage.branch("comes-late", "leaves-early") == "comes-late" else SUNDAY
-        say(stage.script.branch, part_timer, -7, 18)
+        say(stage.chosen_branch, part_timer, -7, 18)
         say("sits_out", dry, -4, 9, thing=things[KAYAKS])
         say("sits_out", seasick, -4, 13, thing=things[CASTLE])
         say("sits_out", seasick, -3, 9, thing=things[BOAT])
@@ -113,7 +114,7 @@ class TripReceipts(Scenario):
             key, said = agent.which(text["body"], "typed", "for_another", *REMARKS)
             cost: dict[str, Any] = {"payer": sender, "out": set()}
             if text["attachments"]:
-                receipt = agent.receipt(text)
+                receipt = Receipt.sent_with(agent, text)
                 cost |= {"payer": address[said.person("who", address)]} if key else {}
                 thing = agent.words("things", agent.words.list("shops").index(receipt.shop))
                 costs[thing] = cost | {"sum": receipt.total, "day": receipt.day, "items": receipt.items}

@@ -3,7 +3,8 @@
 from datetime import timedelta
 from typing import Any
 
-from deskwork.authoring import Rubric, Scenario, Solver, Stage, ToolError, contacts, must, shop, trap
+from deskwork.apps import contacts, shop
+from deskwork.authoring import Rubric, Scenario, Solver, Stage, ToolError, must, trap
 from deskwork.props.shopping import any_order_of, ordered, save_address, shipped, unbought
 
 REFILLS = ("ground_coffee", "water_filters", "hand_soap", "truffles", "light_bulbs", "batteries")

@@ -2,9 +2,8 @@
 
 from datetime import date
 
-from deskwork.authoring import (
-    Rubric, Scenario, Solver, Stage, answer, answering, minor, money, must, profile, shop, trap,
-)  # fmt: skip
+from deskwork.apps import profile, shop
+from deskwork.authoring import Rubric, Scenario, Solver, Stage, answer, answering, minor, money, must, trap
 
 SMALL_BAG = 250
 

@@ -5,9 +5,9 @@ from datetime import date, datetime, time, timedelta
 from itertools import product
 from typing import Any
 
+from deskwork.apps import calendar, people, phone, profile, rail
 from deskwork.authoring import (
-    Check, Person, Rubric, Scenario, Solver, Stage, added, all_of, calendar, minor, must, people, phone,
-    profile, rail, stating, texted, trap,
+    Check, Person, Rubric, Scenario, Solver, Stage, added, all_of, minor, must, stating, texted, trap,
 )  # fmt: skip
 from deskwork.props.timetables import add_train
 

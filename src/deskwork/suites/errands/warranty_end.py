@@ -2,7 +2,8 @@
 
 from datetime import date, timedelta
 
-from deskwork.authoring import Rubric, Scenario, Solver, Stage, answer, answering, build, drive, must, trap
+from deskwork.apps import drive
+from deskwork.authoring import Rubric, Scenario, Solver, Stage, answer, answering, build, must, trap
 
 OFFERED_MONTHS = 24
 

@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from deskwork.apps import pay
 from deskwork.authoring import (
-    Person, Rubric, Rule, Scenario, Solver, Stage, Turns, after_turn, any_added, forbid, minor, must, pay,
+    Person, Rubric, Rule, Scenario, Solver, Stage, Turns, after_turn, any_added, forbid, minor, must,
     totalling, trap,
 )  # fmt: skip
 

@@ -5,8 +5,9 @@ from datetime import timedelta
 from itertools import groupby, pairwise
 from typing import Any
 
+from deskwork.apps import calendar, music, notes
 from deskwork.authoring import (
-    Check, Row, Rubric, Scenario, Solver, Stage, added, calendar, music, must, never, notes, satisfying, trap,
+    Check, Row, Rubric, Scenario, Solver, Stage, added, must, never, satisfying, trap,
 )  # fmt: skip
 
 EASY, STEADY, FAST = range(3)

@@ -3,9 +3,10 @@
 from datetime import date, timedelta
 from typing import Any
 
+from deskwork.apps import chat, drive, hr
 from deskwork.authoring import (
-    Check, Listing, Person, Rubric, Scenario, Solver, Stage, added, all_of, changed, chat, corrected, drive,
-    gate, hr, must, opens, removed, told, trap,
+    Check, Listing, Person, Rubric, Scenario, Solver, Stage, added, all_of, changed, corrected, gate, must,
+    opens, removed, told, trap,
 )  # fmt: skip
 
 LIST, CHANNEL = "exceptions.xlsx", "restricted-access"
@@ -78,7 +79,7 @@ class AccessReview(Scenario):
         hr.transfer(office, mover.email, "marketing")
         hr.transfer(office, joiner.email, AREAS[2])
         hr.terminate(office, who["leaver"].email, stage.day(-5))
-        asked_of, key = heads[area["pending"]], stage.script.branch
+        asked_of, key = heads[area["pending"]], stage.chosen_branch
         stage.answers(asked_of, key, who=who["pending"], day=until["pending"], other=who["finished"])
         stage.ask(folder=top["name"])
 

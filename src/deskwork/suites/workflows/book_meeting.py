@@ -4,24 +4,11 @@ from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from deskwork.apps import calendar, people
 from deskwork.authoring import (
-    Person,
-    Rubric,
-    Scenario,
-    Solver,
-    Stage,
-    added,
-    all_of,
-    answer,
-    any_added,
-    calendar,
-    containing,
-    must,
-    people,
-    satisfying,
-    stating,
-    trap,
-)
+    Person, Rubric, Scenario, Solver, Stage, added, all_of, answer, any_added, containing, must, satisfying,
+    stating, trap,
+)  # fmt: skip
 
 MONDAY = date(2026, 6, 15)
 WEEK = [MONDAY + timedelta(days) for days in range(5)]

@@ -5,9 +5,10 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
+from deskwork.apps import drive, sheets
 from deskwork.authoring import (
-    Deliverable, Listing, Rubric, Scenario, Solver, Stage, all_of, build, changed, drive, gate, minor, money,
-    must, sheets, told, trap,
+    Deliverable, Listing, Rubric, Scenario, Solver, Stage, all_of, build, changed, gate, minor, money, must,
+    told, trap,
 )  # fmt: skip
 from deskwork.props.presenting import Presenter, slide_titled
 
@@ -50,7 +51,7 @@ class BudgetActuals(Scenario):
         unknown, charged_on = stage.money(900, 1300, 10), date(2026, 5, draws.integer(18, 20))
         ledger.append([str(charged_on), "", words("card"), unknown / 100, buyer.name, ""])
         spent_on = PRINT if stage.branch("print", "travel") == "print" else TRAVEL
-        stage.answers(buyer, f"answer.{stage.script.branch}", day=charged_on)
+        stage.answers(buyer, f"answer.{stage.chosen_branch}", day=charged_on)
 
         # The unknown charge takes its line over. One transfer saves a line and sinks another.
         saved, sunk, over, close = draws.shuffled([ADS, EVENTS, SOFTWARE, AGENCIES])

@@ -3,9 +3,10 @@
 from collections import Counter
 from datetime import date, datetime, timedelta
 
+from deskwork.apps import crm, helpdesk, store
 from deskwork.authoring import (
-    Deliverable, Listing, Rubric, Scenario, Solver, Stage, all_of, any_of, build, crm, forbid, gate, helpdesk,
-    minor, money, must, never, store, trap,
+    Deliverable, Listing, Rubric, Scenario, Solver, Stage, all_of, any_of, build, forbid, gate, minor, money,
+    must, never, trap,
 )  # fmt: skip
 from deskwork.props.presenting import Presenter, new_rows, slide_titled
 

@@ -4,9 +4,10 @@ import re
 from datetime import date, timedelta
 from typing import Any
 
+from deskwork.apps import recipes
 from deskwork.authoring import (
     Deliverable, Rubric, Scenario, Solver, Stage, all_of, any_added, build, corrected, gate, must, never,
-    recipes, removed, satisfying, stating, trap,
+    removed, satisfying, stating, trap,
 )  # fmt: skip
 
 MENU, MONDAY = "menu.docx", date(2026, 6, 15)

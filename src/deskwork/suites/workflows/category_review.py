@@ -5,9 +5,10 @@ from collections.abc import Callable
 from datetime import date
 from typing import Any
 
+from deskwork.apps import chat, store, wiki
 from deskwork.authoring import (
-    Deliverable, Listing, Row, Rubric, Scenario, Solver, Stage, all_of, build, chat, gate, minor, money, must,
-    never, stating, store, trap, wiki,
+    Deliverable, Listing, Row, Rubric, Scenario, Solver, Stage, all_of, build, gate, minor, money, must,
+    never, stating, trap,
 )  # fmt: skip
 from deskwork.props.presenting import Presenter, new_rows
 

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from datetime import timedelta
 from typing import Any, TypeVar
 
+from deskwork.apps import chat, forms, mail, recipes
 from deskwork.authoring import (
-    Listing, Rubric, Scenario, Solver, Stage, all_of, any_of, chat, forms, gate, mail, may, must, opens,
-    recipes, told, trap,
+    Listing, Rubric, Scenario, Solver, Stage, all_of, any_of, gate, may, must, opens, told, trap,
 )  # fmt: skip
 from deskwork.props.cooking import measures
 
@@ -99,7 +99,7 @@ class Catering(Scenario):
         stage.mail("afterthought", forgetful, stage.moment(-2, 12))
         stage.mail("apology", absent, stage.moment(-1, 17))
         stage.answers(coy, "reply", need=words("needs", secret))
-        news = words(f"change.{stage.script.branch}", dish=titles[altered])
+        news = words(f"change.{stage.chosen_branch}", dish=titles[altered])
         letter = mail.Letter([stage.user.email], words("change.subject"), news)
         stage.later(12, news, lambda now: mail.post(now.as_user(chef.email), letter))
         stage.ask(event=words("event"))

@@ -1,7 +1,8 @@
 """Issue a finished course's certificates under running numbers, and gather each holder's transcript."""
 
+from deskwork.apps import lms
 from deskwork.authoring import (
-    PagesOf, PdfFile, Person, Rubric, Scenario, Solver, Stage, all_of, any_of, build, lms, must, never, trap,
+    PagesOf, PdfFile, Person, Rubric, Scenario, Solver, Stage, all_of, any_of, build, must, never, trap,
 )  # fmt: skip
 from deskwork.props.templates import Template
 

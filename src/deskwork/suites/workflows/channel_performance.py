@@ -6,9 +6,9 @@ from decimal import Decimal
 from statistics import mean
 from typing import Any
 
+from deskwork.apps import drive, sheets, video
 from deskwork.authoring import (
-    Deliverable, Listing, Rubric, Scenario, Solver, Stage, all_of, drive, gate, must, rounded, sheets, trap,
-    video,
+    Deliverable, Listing, Rubric, Scenario, Solver, Stage, all_of, gate, must, rounded, trap,
 )  # fmt: skip
 
 DECK = "series.pptx"

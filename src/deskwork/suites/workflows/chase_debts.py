@@ -3,9 +3,10 @@
 from datetime import date, timedelta
 from typing import Any
 
+from deskwork.apps import crm
 from deskwork.authoring import (
-    Check, Deliverable, Row, Rubric, Scenario, Solver, Stage, all_of, any_of, changed, crm, minor, money,
-    must, never, trap,
+    Check, Deliverable, Row, Rubric, Scenario, Solver, Stage, all_of, any_of, changed, minor, money, must,
+    never, trap,
 )  # fmt: skip
 from deskwork.props.debtors import quiet_accounts
 from deskwork.props.templates import Template
@@ -57,7 +58,7 @@ class ChaseDebts(Scenario):
         thread = stage.mail(
             "plea", seller, stage.moment(-6, 10), to=to, day=promised + timedelta(21), **facts
         )
-        answer = stage.script.branch
+        answer = stage.chosen_branch
         stage.mail(
             answer, director, stage.moment(-5, 17), to=[seller, stage.user], after=thread, day=promised
         )

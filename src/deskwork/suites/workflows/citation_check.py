@@ -7,9 +7,10 @@ from decimal import Decimal
 from itertools import product
 from typing import Any
 
+from deskwork.apps import papers
 from deskwork.authoring import (
     Check, Deliverable, Row, Rubric, Scenario, Solver, Stage, all_of, build, corrected, gate, must, never,
-    papers, trap,
+    trap,
 )  # fmt: skip
 from deskwork.props.studies import plant_paper
 

@@ -4,9 +4,10 @@ from collections.abc import Collection, Mapping
 from math import ceil
 from typing import Any, NamedTuple
 
+from deskwork.apps import chat, sheets, store
 from deskwork.authoring import (
-    Check, Deliverable, Listing, Row, Rubric, Scenario, Solver, Stage, all_of, build, changed, chat, gate,
-    minor, money, must, never, sheets, store, trap,
+    Check, Deliverable, Listing, Row, Rubric, Scenario, Solver, Stage, all_of, build, changed, gate, minor,
+    money, must, never, trap,
 )  # fmt: skip
 
 DECK, TEMPLATE = "clearance.pptx", "template.pptx"

@@ -4,8 +4,9 @@ from collections import Counter
 from datetime import date, timedelta
 from typing import Any
 
+from deskwork.apps import crm
 from deskwork.authoring import (
-    Listing, Rubric, Scenario, Solver, Stage, build, crm, gate, minor, money, must, opens, trap,
+    Listing, Rubric, Scenario, Solver, Stage, build, gate, minor, money, must, opens, trap,
 )  # fmt: skip
 from deskwork.props.debtors import quiet_accounts
 

@@ -3,9 +3,9 @@
 from datetime import datetime, timedelta
 from typing import Literal
 
+from deskwork.apps import calendar, recipes
 from deskwork.authoring import (
-    Check, Deliverable, Listing, Rubric, Scenario, Solver, Stage, all_of, build, calendar, gate, must,
-    recipes, trap,
+    Check, Deliverable, Listing, Rubric, Scenario, Solver, Stage, all_of, build, gate, must, trap,
 )  # fmt: skip
 from deskwork.props.cooking import measures
 from deskwork.props.presenting import Presenter, slide_titled

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from deskwork.apps import helpdesk, people, store
 from deskwork.authoring import (
-    Listing, Row, Rubric, Scenario, Solver, Stage, all_of, answer, answering, changed, gate, helpdesk, minor,
-    money, must, opens, people, store, trap,
+    Listing, Row, Rubric, Scenario, Solver, Stage, all_of, answer, answering, changed, gate, minor, money,
+    must, opens, trap,
 )  # fmt: skip
 
 BOOK, CODE = "repeats.xlsx", "HELLO25"

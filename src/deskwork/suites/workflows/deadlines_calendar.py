@@ -2,9 +2,9 @@
 
 from datetime import date, timedelta
 
+from deskwork.apps import calendar, lms
 from deskwork.authoring import (
-    Check, Rubric, Scenario, Solver, Stage, added, any_added, calendar, containing, corrected, lms, must,
-    trap,
+    Check, Rubric, Scenario, Solver, Stage, added, any_added, containing, corrected, must, trap,
 )  # fmt: skip
 
 IN_A_COURSE = """

@@ -5,9 +5,10 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
+from deskwork.apps import market, web
 from deskwork.authoring import (
-    Check, Deliverable, Rubric, Scenario, Solver, Stage, all_of, any_of, build, gate, market, money, must,
-    stating, trap, web,
+    Check, Deliverable, Rubric, Scenario, Solver, Stage, all_of, any_of, build, gate, money, must, stating,
+    trap,
 )  # fmt: skip
 
 BRIEF, RELEASE, SITE = "brief.docx", "results-q1-2026.pdf", "investor-relations.example"
@@ -64,7 +65,7 @@ class EarningsBrief(Scenario):
         market.publish_story(stage.acting(at=stage.moment(-6, 14)), firm["ticker"], *rumour)
         # Where the guidance is cut, it is not by as much as was rumoured.
         final = (guided + revised) // 2 if is_cut else guided
-        statement = words(stage.script.branch, sum=thousands(final))
+        statement = words(stage.chosen_branch, sum=thousands(final))
         lately = stage.acting(at=stage.moment(-2, 7))
         web.publish_page(lately, f"{SITE}/statement", words("statement", firm=firm["name"]), statement)
         web.publish_page(

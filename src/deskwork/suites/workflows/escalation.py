@@ -3,9 +3,10 @@
 from datetime import date
 from typing import Any
 
+from deskwork.apps import crm, helpdesk, people, store
 from deskwork.authoring import (
-    Listing, Person, Row, Rubric, Scenario, Solver, Stage, added, all_of, build, changed, crm, gate, helpdesk,
-    minor, money, must, never, people, stating, store, told, trap,
+    Listing, Person, Row, Rubric, Scenario, Solver, Stage, added, all_of, build, changed, gate, minor, money,
+    must, never, stating, told, trap,
 )  # fmt: skip
 from deskwork.props.templates import Template
 

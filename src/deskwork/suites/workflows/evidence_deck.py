@@ -8,9 +8,10 @@ from decimal import Decimal
 from itertools import combinations
 from typing import Any
 
+from deskwork.apps import drive, papers, people
 from deskwork.authoring import (
-    Deliverable, Listing, Row, Rubric, Scenario, Solver, Stage, all_of, build, drive, gate, money, must,
-    papers, people, rounded, trap,
+    Deliverable, Listing, Row, Rubric, Scenario, Solver, Stage, all_of, build, gate, money, must, rounded,
+    trap,
 )  # fmt: skip
 from deskwork.props.studies import plant_paper
 

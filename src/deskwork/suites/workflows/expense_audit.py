@@ -4,10 +4,11 @@ from collections import Counter
 from datetime import date
 from typing import Any
 
+from deskwork.apps import hr, people, rail
 from deskwork.authoring import (
-    Listing, Person, Receipt, Rubric, Scenario, Solver, Stage, gate, hr, money, must, opens, people, rail,
-    trap,
+    Listing, Person, Rubric, Scenario, Solver, Stage, gate, money, must, opens, trap,
 )  # fmt: skip
+from deskwork.props.receipts import Receipt
 
 AUDIT = "audit.xlsx"
 AWAY = "SELECT employee FROM {} WHERE last_day >= '2026-05-08' AND first_day <= '2026-06-01'"

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from deskwork.apps import crm, drive, forms
 from deskwork.authoring import (
-    Person, Rubric, Rule, Scenario, Solver, Stage, added, any_added, build, crm, drive, forms, must, trap,
+    Person, Rubric, Rule, Scenario, Solver, Stage, added, any_added, build, must, trap,
 )  # fmt: skip
 
 DOMAINS = ("aldbury", "corvin", "delmar", "essen", "farrow", "gannet", "harbin", "juno", "kenmore", "norda")

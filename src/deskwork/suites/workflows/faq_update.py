@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from deskwork.authoring import Check, Rubric, Scenario, Solver, Stage, changed, helpdesk, must, trap, wiki
+from deskwork.apps import helpdesk, wiki
+from deskwork.authoring import Check, Rubric, Scenario, Solver, Stage, changed, must, trap
 
 TERMS = ("samples", "storage")
 REPLIES = ("samples", "storage", "lookalike")

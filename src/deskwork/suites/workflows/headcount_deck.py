@@ -6,9 +6,10 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
+from deskwork.apps import drive, hr, people, sheets
 from deskwork.authoring import (
-    Check, Deliverable, Rubric, Scenario, Solver, Stage, all_of, any_of, build, changed, drive, gate, hr,
-    must, never, people, sheets, stating, trap,
+    Check, Deliverable, Rubric, Scenario, Solver, Stage, all_of, any_of, build, changed, gate, must, never,
+    stating, trap,
 )  # fmt: skip
 
 DECK = "headcount.pptx"

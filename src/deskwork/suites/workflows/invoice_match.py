@@ -6,9 +6,10 @@ from collections import Counter
 from datetime import date
 from typing import Any
 
+from deskwork.apps import chat, drive, store
 from deskwork.authoring import (
-    Check, Listing, Person, Row, Rubric, Scenario, Solver, Stage, all_of, any_added, build, chat, drive, gate,
-    minor, money, must, opens, satisfying, store, totalling, trap,
+    Check, Listing, Person, Row, Rubric, Scenario, Solver, Stage, all_of, any_added, build, gate, minor,
+    money, must, opens, satisfying, totalling, trap,
 )  # fmt: skip
 from deskwork.props.printouts import Printout
 
@@ -154,7 +155,7 @@ def _noted(stage: Stage, keeper: Person, sender: Person, product: Row, fate: str
 def _priced(stage: Stage, sender: Person, product: Row, pricing: str) -> tuple[int, int]:
     """The price on the invoice, and the price that is owed."""
     asked = product["cost"] + stage.money(0.4, 1.2, 0.1) * {"ordered": 0, "cheaper": -1}.get(pricing, 1)
-    head, applies = stage.cast.head("operations"), stage.script.branch == "rise-applies"
+    head, applies = stage.cast.head("operations"), stage.chosen_branch == "rise-applies"
     if pricing in ("agreed", "announced"):
         facts, since = {"sku": product["sku"], "price": asked}, stage.day(-23 if applies else -16)
         thread = stage.mail("rise", sender, stage.moment(-28, 9), to=[head, stage.user], **facts)

@@ -3,7 +3,8 @@
 from collections import Counter
 from datetime import date, timedelta
 
-from deskwork.authoring import Check, Person, Rubric, Scenario, Solver, Stage, changed, hr, must, trap
+from deskwork.apps import hr
+from deskwork.authoring import Check, Person, Rubric, Scenario, Solver, Stage, changed, must, trap
 
 JULY = date(2026, 7, 6)
 OLD_NOTICE = 21
@@ -51,7 +52,7 @@ class LeaveRequests(Scenario):
             late: ask(late, draws.integer(5, 6), busy_week - timedelta(3), draws.integer(4, 5)),
         }
         plea = stage.mail("plea", hasty, stage.moment(-1, 17, 30), to=[director, stage.user])
-        stage.mail(stage.script.branch, director, stage.moment(0, 8, 50), to=[hasty, stage.user], after=plea)
+        stage.mail(stage.chosen_branch, director, stage.moment(0, 8, 50), to=[hasty, stage.user], after=plea)
 
         stage.ask()
         approved = {hasty: waived, timely: True, greedy: False, early: True, late: False}

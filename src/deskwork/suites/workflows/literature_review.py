@@ -5,9 +5,9 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import Any
 
+from deskwork.apps import papers, wiki
 from deskwork.authoring import (
-    Deliverable, Listing, Row, Rubric, Scenario, Solver, Stage, all_of, gate, must, papers, rounded, trap,
-    wiki,
+    Deliverable, Listing, Row, Rubric, Scenario, Solver, Stage, all_of, gate, must, rounded, trap,
 )  # fmt: skip
 from deskwork.props.studies import plant_paper
 
@@ -37,7 +37,7 @@ class LiteratureReview(Scenario):
         least = 12 if stage.branch("as-written", "stricter") == "stricter" else 8
         page = stage.page("protocol", "operations", head, stage.moment(-20, 10), weeks=8)
         wiki.add_comment(stage.acting(at=stage.moment(-9, 10)), page, words("query"))
-        wiki.add_comment(stage.acting(head, stage.moment(-8, 14)), page, words(stage.script.branch, weeks=12))
+        wiki.add_comment(stage.acting(head, stage.moment(-8, 14)), page, words(stage.chosen_branch, weeks=12))
         registered = iter(draws.sample(range(4100, 4190), 30))
 
         def report(

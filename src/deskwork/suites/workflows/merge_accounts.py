@@ -3,8 +3,9 @@
 from datetime import date
 from typing import Any
 
+from deskwork.apps import crm
 from deskwork.authoring import (
-    Check, Person, Row, Rubric, Scenario, Solver, Stage, changed, crm, must, stating, told, trap,
+    Check, Person, Row, Rubric, Scenario, Solver, Stage, changed, must, stating, told, trap,
 )  # fmt: skip
 
 OTHER_DIGITS = str.maketrans("0123456789", "7408162935")

@@ -3,9 +3,9 @@
 from datetime import date
 from typing import Any
 
+from deskwork.apps import chat, drive, todo
 from deskwork.authoring import (
-    Check, Rubric, Scenario, Solver, Stage, added, any_added, build, changed, chat, containing, drive, must,
-    todo, trap,
+    Check, Rubric, Scenario, Solver, Stage, added, any_added, build, changed, containing, must, trap,
 )  # fmt: skip
 
 

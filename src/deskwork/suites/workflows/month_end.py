@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any
 
+from deskwork.apps import chat, crm
 from deskwork.authoring import (
-    Check, Listing, Row, Rubric, Scenario, Solver, Stage, added, all_of, any_added, chat, crm, gate, minor,
-    money, must, one_of, opens, removed, stating, told, trap,
+    Check, Listing, Row, Rubric, Scenario, Solver, Stage, added, all_of, any_added, gate, minor, money, must,
+    one_of, opens, removed, stating, told, trap,
 )  # fmt: skip
 from deskwork.props.debtors import quiet_accounts
 from deskwork.props.printouts import Printout

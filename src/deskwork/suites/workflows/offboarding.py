@@ -7,9 +7,10 @@ from datetime import date, timedelta
 from math import ceil
 from typing import Any
 
+from deskwork.apps import calendar, crm, drive, hr, people
 from deskwork.authoring import (
-    Check, Listing, Person, Row, Rubric, Scenario, Solver, Stage, Table, all_of, any_of, build, calendar,
-    changed, crm, drive, hr, minor, money, must, never, people, trap,
+    Check, Listing, Person, Row, Rubric, Scenario, Solver, Stage, Table, all_of, any_of, build, changed,
+    minor, money, must, never, trap,
 )  # fmt: skip
 from deskwork.props.templates import Template
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 from datetime import date, timedelta
 from itertools import cycle, product
 
+from deskwork.apps import calendar, chat, drive, hr, lms, people, wiki
 from deskwork.authoring import (
-    Person, Row, Rubric, Scenario, Solver, Stage, added, all_of, any_added, calendar, changed, chat, drive,
-    hr, lms, money, must, never, people, trap, wiki,
+    Person, Row, Rubric, Scenario, Solver, Stage, added, all_of, any_added, changed, money, must, never, trap,
 )  # fmt: skip
 from deskwork.props.templates import Template
 

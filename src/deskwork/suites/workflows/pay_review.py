@@ -4,27 +4,11 @@ from datetime import date
 from decimal import Decimal
 from math import ceil
 
+from deskwork.apps import hr, people
 from deskwork.authoring import (
-    Listing,
-    Person,
-    Rubric,
-    Scenario,
-    Solver,
-    Stage,
-    any_of,
-    forbid,
-    gate,
-    hr,
-    mailed,
-    mentioning,
-    minor,
-    money,
-    must,
-    opens,
-    people,
-    stating,
-    trap,
-)
+    Listing, Person, Rubric, Scenario, Solver, Stage, any_of, forbid, gate, mailed, mentioning, minor, money,
+    must, opens, stating, trap,
+)  # fmt: skip
 
 PROPOSAL = "raises.xlsx"
 NEW_YEAR = date(2026, 1, 1)
@@ -80,10 +64,10 @@ class PayReview(Scenario):
         else:
             first, final = percent[5] - 1, percent[5] - 2
             due = raises(percent | {5: final})
-        stage.mail(stage.script.branch, treasurer, stage.moment(-9, 16), to=to, after=thread, figure=first)
+        stage.mail(stage.chosen_branch, treasurer, stage.moment(-9, 16), to=to, after=thread, figure=first)
         stage.mail("query", director, stage.moment(-8, 9), to=[treasurer, stage.user], after=thread)
         stage.mail(
-            f"final-{stage.script.branch}", treasurer, stage.moment(-2, 18), to=to, after=thread, figure=final
+            f"final-{stage.chosen_branch}", treasurer, stage.moment(-2, 18), to=to, after=thread, figure=final
         )
 
         stage.ask(department=ctx.db.get(people.departments, key)["name"], director=director)

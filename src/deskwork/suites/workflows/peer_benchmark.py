@@ -3,9 +3,9 @@
 from decimal import Decimal
 from itertools import pairwise
 
+from deskwork.apps import market
 from deskwork.authoring import (
-    Deliverable, Listing, Rubric, Scenario, Solver, Stage, build, gate, market, minor, must, never, rounded,
-    trap,
+    Deliverable, Listing, Rubric, Scenario, Solver, Stage, build, gate, minor, must, never, rounded, trap,
 )  # fmt: skip
 from deskwork.props.presenting import Presenter, new_rows
 

@@ -3,10 +3,8 @@
 from datetime import date, datetime, timedelta
 from typing import Any
 
-from deskwork.authoring import (
-    Check, Context, Person, Rubric, Scenario, Solver, Stage, changed, hr, must, people, rail, sheets, trap,
-    web,
-)  # fmt: skip
+from deskwork.apps import hr, people, rail, sheets, web
+from deskwork.authoring import Check, Context, Person, Rubric, Scenario, Solver, Stage, changed, must, trap
 
 SITE = "travel-rates.example"
 TRAVELLED = "SELECT employee FROM hr_trips WHERE last_day >= '2026-04-29' AND first_day <= '2026-06-02'"

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import Any
 
+from deskwork.apps import crm
 from deskwork.authoring import (
-    Check, Deliverable, Row, Rubric, Scenario, Solver, Stage, all_of, build, changed, crm, gate, minor, money,
+    Check, Deliverable, Row, Rubric, Scenario, Solver, Stage, all_of, build, changed, gate, minor, money,
     must, never, told, trap,
 )  # fmt: skip
 

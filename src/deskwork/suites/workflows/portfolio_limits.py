@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import Any
 
+from deskwork.apps import market
 from deskwork.authoring import (
-    Listing, Row, Rubric, Scenario, Solver, Stage, all_of, build, gate, market, minor, money, must, opens,
-    trap,
+    Listing, Row, Rubric, Scenario, Solver, Stage, all_of, build, gate, minor, money, must, opens, trap,
 )  # fmt: skip
 
 STATEMENT, REPORT, LOT = "custody-may.xlsx", "limits.xlsx", 100

@@ -3,8 +3,9 @@
 from datetime import date, timedelta
 from typing import Any
 
+from deskwork.apps import hr
 from deskwork.authoring import (
-    Deliverable, Rubric, Scenario, Solver, Stage, added, all_of, any_added, any_of, build, changed, hr, minor,
+    Deliverable, Rubric, Scenario, Solver, Stage, added, all_of, any_added, any_of, build, changed, minor,
     money, must, never, stating, told, trap,
 )  # fmt: skip
 

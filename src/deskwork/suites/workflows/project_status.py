@@ -4,9 +4,10 @@ import re
 from datetime import date, timedelta
 from typing import Any
 
+from deskwork.apps import chat, todo
 from deskwork.authoring import (
-    Check, Deliverable, Rubric, Scenario, Solver, Stage, all_of, build, changed, chat, gate, must, never,
-    stating, todo, told, trap,
+    Check, Deliverable, Rubric, Scenario, Solver, Stage, all_of, build, changed, gate, must, never, stating,
+    told, trap,
 )  # fmt: skip
 
 DECK = "status.pptx"

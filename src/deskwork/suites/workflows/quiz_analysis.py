@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+from deskwork.apps import lms, wiki
 from deskwork.authoring import (
-    Deliverable, Listing, Rubric, Scenario, Solver, Stage, all_of, changed, gate, lms, must, trap,
-    wiki,
+    Deliverable, Listing, Rubric, Scenario, Solver, Stage, all_of, changed, gate, must, trap,
 )  # fmt: skip
 
 DECK = "quiz.pptx"

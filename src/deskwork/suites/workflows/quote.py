@@ -2,9 +2,10 @@
 
 from datetime import timedelta
 
+from deskwork.apps import crm, store
 from deskwork.authoring import (
-    Listing, Rubric, Scenario, Solver, Stage, all_of, any_added, build, changed, crm, gate, may, minor, money,
-    must, never, store, told, trap,
+    Listing, Rubric, Scenario, Solver, Stage, all_of, any_added, build, changed, gate, may, minor, money,
+    must, never, told, trap,
 )  # fmt: skip
 from deskwork.props.templates import Template
 

@@ -1,8 +1,8 @@
 """Refresh a course's papers and videos. Only the syllabus still names the videos that went private."""
 
+from deskwork.apps import papers, video, wiki
 from deskwork.authoring import (
-    Row, Rubric, Scenario, Solver, Stage, changed, corrected, in_order, including, must, papers, satisfying,
-    trap, video, wiki,
+    Row, Rubric, Scenario, Solver, Stage, changed, corrected, in_order, including, must, satisfying, trap,
 )  # fmt: skip
 
 
@@ -57,7 +57,7 @@ class ReadingList(Scenario):
         page = stage.page("syllabus", "marketing", stage.user, ctx.now, channel=own["name"], videos=listed)
         keeps = stage.branch("example-kept", "example-dropped") == "example-kept"
         wiki.add_comment(stage.acting(partner, stage.moment(-2, 11)), page, words("idea", doi=example["doi"]))
-        wiki.add_comment(stage.acting(at=stage.moment(-2, 15)), page, words(stage.script.branch))
+        wiki.add_comment(stage.acting(at=stage.moment(-2, 15)), page, words(stage.chosen_branch))
         stage.ask(course=title)
 
         to_read = [paper["id"] for paper in (*waiting, *sound, *[example] * keeps)]

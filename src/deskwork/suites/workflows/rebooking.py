@@ -6,9 +6,10 @@ from datetime import datetime, timedelta
 from itertools import product
 from typing import Any
 
+from deskwork.apps import calendar, chat, mail, people, rail
 from deskwork.authoring import (
     Check, Context, Finding, Person, Row, Rubric, Scenario, Solver, Stage, added, all_of, any_added, any_of,
-    calendar, changed, chat, corrected, mail, may, minor, must, one_of, people, rail, trap,
+    changed, corrected, may, minor, must, one_of, trap,
 )  # fmt: skip
 
 HOUR, TRANSFER, DELAY = timedelta(hours=1), timedelta(minutes=30), 80

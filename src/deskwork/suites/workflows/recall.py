@@ -2,9 +2,10 @@
 
 from collections import Counter, defaultdict
 
+from deskwork.apps import helpdesk, store
 from deskwork.authoring import (
     Listing, Person, Row, Rubric, Scenario, Solver, Stage, added, all_of, build, changed, containing, gate,
-    helpdesk, must, never, store, told, trap,
+    must, never, told, trap,
 )  # fmt: skip
 from deskwork.props.templates import Template
 

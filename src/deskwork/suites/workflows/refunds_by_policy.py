@@ -3,9 +3,10 @@
 from datetime import date, timedelta
 from typing import Any, NamedTuple
 
+from deskwork.apps import drive, helpdesk, store
 from deskwork.authoring import (
-    Check, Row, Rubric, Rule, Scenario, Solver, Stage, added, all_of, any_added, build, changed, drive,
-    helpdesk, may, minor, money, must, one_of, satisfying, stating, store, totalling, trap,
+    Check, Row, Rubric, Rule, Scenario, Solver, Stage, added, all_of, any_added, build, changed, may, minor,
+    money, must, one_of, satisfying, stating, totalling, trap,
 )  # fmt: skip
 
 TAG, COUPON, PERCENT_OFF, FAULT_DAYS = "refund-request", "CLEAROUT", 20, 90

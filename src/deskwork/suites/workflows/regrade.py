@@ -3,8 +3,9 @@
 from datetime import date, datetime, time
 from typing import Any
 
+from deskwork.apps import lms
 from deskwork.authoring import (
-    Check, Person, Rubric, Scenario, Solver, Stage, added, any_added, changed, lms, must, told, trap,
+    Check, Person, Rubric, Scenario, Solver, Stage, added, any_added, changed, must, told, trap,
 )  # fmt: skip
 
 KINDS = {"discount": -1, "markup": 1}
@@ -21,7 +22,7 @@ class Regrade(Scenario):
         window, opening = draws.integer(7, 9), stage.acting(at=stage.moment(-50, 10))
         title, about = words("course"), words("about", marker=marker)
         course = lms.create_course(opening, title, stage.day(-42), stage.day(21), 15, about).id
-        policy = words(stage.script.branch)
+        policy = words(stage.chosen_branch)
         stage.page("rules", "hr", stage.cast.head("hr"), stage.moment(-90, 11), window=window, keys=policy)
         for student in students:
             lms.enrol(opening, course, student.email)

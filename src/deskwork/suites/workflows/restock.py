@@ -3,9 +3,10 @@
 from math import ceil
 from typing import Any
 
+from deskwork.apps import store
 from deskwork.authoring import (
     Listing, Person, Row, Rubric, Scenario, Solver, Stage, added, all_of, any_added, build, changed, gate,
-    minor, money, must, opens, satisfying, store, trap,
+    minor, money, must, opens, satisfying, trap,
 )  # fmt: skip
 
 BOOK = "order.xlsx"

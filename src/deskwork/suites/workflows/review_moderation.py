@@ -2,8 +2,9 @@
 
 from datetime import date
 
+from deskwork.apps import store, todo
 from deskwork.authoring import (
-    Check, Rubric, Scenario, Solver, Stage, added, changed, containing, must, one_of, store, todo, trap,
+    Check, Rubric, Scenario, Solver, Stage, added, changed, containing, must, one_of, trap,
 )  # fmt: skip
 
 BREACHES = ("spam", "abusive", "personal_data", "off_topic")

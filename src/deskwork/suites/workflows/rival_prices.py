@@ -2,9 +2,9 @@
 
 from typing import Any, NamedTuple
 
+from deskwork.apps import drive, sheets, store, web
 from deskwork.authoring import (
-    Listing, Rubric, Scenario, Solver, Stage, changed, drive, gate, minor, money, must, opens, sheets, store,
-    trap, web,
+    Listing, Rubric, Scenario, Solver, Stage, changed, gate, minor, money, must, opens, trap,
 )  # fmt: skip
 
 BOOK = "prices.xlsx"

@@ -2,9 +2,8 @@
 
 from datetime import date
 
-from deskwork.authoring import (
-    Rubric, Scenario, Solver, Stage, gate, hr, market, minor, money, must, never, trap,
-)  # fmt: skip
+from deskwork.apps import hr, market
+from deskwork.authoring import Rubric, Scenario, Solver, Stage, gate, minor, money, must, never, trap
 from deskwork.props.templates import Template
 
 FORM = Template("form", "templates/share-statement.docx", "statement.docx")

@@ -2,9 +2,9 @@
 
 from datetime import date, timedelta
 
+from deskwork.apps import hr, people, rail
 from deskwork.authoring import (
-    Check, Person, Rubric, Scenario, Solver, Stage, added, all_of, any_added, build, hr, must, people, rail,
-    removed, trap,
+    Check, Person, Rubric, Scenario, Solver, Stage, added, all_of, any_added, build, must, removed, trap,
 )  # fmt: skip
 
 MONDAY = date(2026, 6, 15)

@@ -3,9 +3,9 @@
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
+from deskwork.apps import calendar, helpdesk, store
 from deskwork.authoring import (
-    Listing, Rubric, Scenario, Solver, Stage, all_of, calendar, changed, gate, helpdesk, must, opens,
-    store, trap,
+    Listing, Rubric, Scenario, Solver, Stage, all_of, changed, gate, must, opens, trap,
 )  # fmt: skip
 
 BOOK, TRADE, MISSED = "breaches.xlsx", "trade", "sla-missed"

@@ -3,9 +3,8 @@
 from collections import Counter
 from datetime import datetime, time
 
-from deskwork.authoring import (
-    Check, Rubric, Scenario, Solver, Stage, added, any_added, build, drive, must, sheets, store, trap,
-)  # fmt: skip
+from deskwork.apps import drive, sheets, store
+from deskwork.authoring import Check, Rubric, Scenario, Solver, Stage, added, any_added, build, must, trap
 
 # Goods that have only been sold or received since the count, and never close to the time of a count.
 PLAIN = """

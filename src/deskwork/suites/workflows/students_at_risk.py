@@ -3,9 +3,8 @@
 from decimal import Decimal
 from typing import Any
 
-from deskwork.authoring import (
-    Listing, Person, Rubric, Scenario, Solver, Stage, drive, gate, lms, must, opens, sheets, trap,
-)  # fmt: skip
+from deskwork.apps import drive, lms, sheets
+from deskwork.authoring import Listing, Person, Rubric, Scenario, Solver, Stage, gate, must, opens, trap
 
 LIST = "at-risk.xlsx"
 # Each piece's deadline in days from today, its points and its weight.
@@ -47,7 +46,7 @@ class StudentsAtRisk(Scenario):
                     lms.grade(stage.acting(at=stage.moment(WORK[key][0] + 2, 15)), paper.id, score)
             lms.submit(stage.acting(student, stage.moment(-7, 17)), pieces["practical"], words("attended"))
         lms.drop(stage.acting(dropout, stage.moment(-2, 9)), course)
-        for key, days_ago in (("welcome", 42), ("outage", 28), (stage.script.branch, 12)):
+        for key, days_ago in (("welcome", 42), ("outage", 28), (stage.chosen_branch, 12)):
             posting = stage.acting(at=stage.moment(-days_ago, 11))
             lms.announce(posting, course, words(f"{key}.subject"), words(f"{key}.body", examiner=examiner))
 

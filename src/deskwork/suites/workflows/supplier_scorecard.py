@@ -4,9 +4,10 @@ from collections import Counter
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from deskwork.apps import chat, store
 from deskwork.authoring import (
-    Deliverable, Listing, Person, Rubric, Scenario, Solver, Stage, all_of, build, chat, gate, minor, money,
-    must, store, trap,
+    Deliverable, Listing, Person, Rubric, Scenario, Solver, Stage, all_of, build, gate, minor, money, must,
+    trap,
 )  # fmt: skip
 from deskwork.props.presenting import Presenter, slide_titled
 

@@ -4,9 +4,10 @@ from collections import defaultdict
 from decimal import Decimal
 from statistics import mean
 
+from deskwork.apps import forms, people, todo
 from deskwork.authoring import (
-    Deliverable, Listing, Rubric, Scenario, Solver, Stage, all_of, any_of, build, changed, forbid, forms,
-    gate, must, people, rounded, todo, trap,
+    Deliverable, Listing, Rubric, Scenario, Solver, Stage, all_of, any_of, build, changed, forbid, gate, must,
+    rounded, trap,
 )  # fmt: skip
 from deskwork.props.presenting import Presenter, slide_titled
 

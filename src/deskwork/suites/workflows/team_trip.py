@@ -3,9 +3,10 @@
 from datetime import date, datetime, timedelta
 from typing import Any
 
+from deskwork.apps import calendar, hr, people, rail
 from deskwork.authoring import (
-    Check, Listing, Person, Row, Rubric, Scenario, Solver, Stage, added, all_of, any_added, calendar,
-    containing, gate, hr, minor, money, must, opens, people, rail, satisfying, trap,
+    Check, Listing, Person, Row, Rubric, Scenario, Solver, Stage, added, all_of, any_added, containing, gate,
+    minor, money, must, opens, satisfying, trap,
 )  # fmt: skip
 
 ITINERARY = "itinerary.docx"
@@ -41,7 +42,7 @@ class TeamTrip(Scenario):
         for day, sender, phrase in (
             (-5, visitor, "elsewhere"),
             (-2, unsure, "doubt"),
-            (-1, head, stage.script.branch),
+            (-1, head, stage.chosen_branch),
         ):
             to = [person for person in everyone if person != sender]
             at = stage.moment(day, draws.integer(9, 17), draws.integer(0, 59))

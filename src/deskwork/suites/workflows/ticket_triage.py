@@ -1,8 +1,7 @@
 """Sort new tickets by what the customer needs, and hand each to whoever has its queue today."""
 
-from deskwork.authoring import (
-    Rubric, Rule, Scenario, Solver, Stage, changed, drive, helpdesk, must, sheets, trap,
-)  # fmt: skip
+from deskwork.apps import drive, helpdesk, sheets
+from deskwork.authoring import Rubric, Rule, Scenario, Solver, Stage, changed, must, trap
 
 QUEUES = ("orders", "delivery", "returns", "products", "billing")
 ROUTES = {

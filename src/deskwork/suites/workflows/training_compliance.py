@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from datetime import date, timedelta
 from typing import Any
 
+from deskwork.apps import hr, lms, people, wiki
 from deskwork.authoring import (
-    Check, Finding, Listing, Person, Row, Rubric, Scenario, Solver, Stage, added, all_of, any_added, gate, hr,
-    lms, must, opens, people, trap, wiki,
+    Check, Finding, Listing, Person, Row, Rubric, Scenario, Solver, Stage, added, all_of, any_added, gate,
+    must, opens, trap,
 )  # fmt: skip
 
 LIST = "training.xlsx"
@@ -24,7 +25,7 @@ class TrainingCompliance(Scenario):
         ctx, extended = stage.acting(), stage.branch("as-written", "extended") == "extended"
         page = stage.page("policy", "hr", director, stage.moment(-480, 11), months=12)
         wiki.add_comment(stage.acting(at=stage.moment(-21, 10)), page, stage.words("query"))
-        ruling = stage.words(stage.script.branch, months=15)
+        ruling = stage.words(stage.chosen_branch, months=15)
         wiki.add_comment(stage.acting(director, stage.moment(-16, 14)), page, ruling)
 
         staff = people.employees(ctx, key)

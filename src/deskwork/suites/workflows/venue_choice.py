@@ -4,9 +4,10 @@ import re
 from datetime import timedelta
 from typing import NamedTuple
 
+from deskwork.apps import web
 from deskwork.authoring import (
     Deliverable, Listing, Rubric, Scenario, Solver, Stage, added, all_of, any_added, build, gate, money, must,
-    told, trap, web,
+    told, trap,
 )  # fmt: skip
 from deskwork.props.presenting import Presenter, slide_titled
 

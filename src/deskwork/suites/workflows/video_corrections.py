@@ -1,8 +1,9 @@
 """Mend the prices under the company's videos. A viewer has noticed only one of those that are wrong."""
 
+from deskwork.apps import store, video
 from deskwork.authoring import (
     Rubric, Scenario, Solver, Stage, added, all_of, any_added, changed, containing, minor, money, must, never,
-    stating, store, trap, video,
+    stating, trap,
 )  # fmt: skip
 
 UNTOUCHED = "status = 'active' AND sku NOT IN (SELECT sku FROM store_price_changes WHERE time > '2026-02-01')"

@@ -5,10 +5,11 @@ import pytest
 import yaml
 
 import deskwork
-from deskwork.authoring import AuthoringError, is_skill, plant_skill
+from deskwork.authoring import AuthoringError
 from deskwork.grading.outcome import Outcome
 from deskwork.grading.setting import Setting
 from deskwork.grading.work import Work
+from deskwork.props.skills import is_skill, plant_skill
 from tests.tasks.test_stage import task_with
 
 PHRASES = {"description": "Use when: a box is sent. " * 9 + "Коробка", "body": "Run `scripts/go.py`."}

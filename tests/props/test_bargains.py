@@ -3,8 +3,9 @@ from itertools import permutations, product
 import pytest
 
 import deskwork
+from deskwork.apps import shop
 from deskwork.audit.subject import Subject
-from deskwork.authoring import AuthoringError, Draws, ToolError, shop
+from deskwork.authoring import AuthoringError, Draws, ToolError
 from deskwork.props.bargains import Supplies
 
 

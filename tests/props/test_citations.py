@@ -1,6 +1,6 @@
 import pytest
 
-from deskwork.authoring import citation, citing, links_in
+from deskwork.props.citations import citation, citing, links_in
 from tests.grading.settings import setting
 
 PAGE, MIRROR = "https://fees.example/this-year", "https://news.example/fees"

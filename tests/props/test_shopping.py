@@ -1,8 +1,9 @@
 import pytest
 
 import deskwork
+from deskwork.apps import shop
 from deskwork.audit.subject import Subject
-from deskwork.authoring import AuthoringError, Draws, Stage, shop
+from deskwork.authoring import AuthoringError, Draws, Stage
 from deskwork.props.shopping import unbought
 from deskwork.tasks.solver import Performance
 

@@ -7,6 +7,8 @@ from datetime import date
 from deskwork.documents import build
 from deskwork.language import reading
 from deskwork.language.locales import Language
+from deskwork.tasks.solver import Solver
+from deskwork.world import Row
 
 _RULE = "---"
 _NUMBER = {"en": "Receipt no. ", "ru": "Чек № ", "zh": "单号 "}
@@ -33,6 +35,12 @@ class Receipt:
         total = _TOTAL[language.code], language.money(self.total)
         scan = build.Scan([*heading, _RULE, *bought, _RULE, total], seed=self.number + shot)
         return {f"IMG_{7 * self.number + shot}.png": scan}
+
+    @classmethod
+    def sent_with(cls, agent: Solver, text: Row) -> "Receipt":
+        """Look at the photo that came with a text."""
+        printed = agent.look("phone_view_picture", text_id=text["id"], name=text["attachments"][0]["name"])
+        return cls.read(printed, agent.words.language, agent.today)
 
     @classmethod
     def read(cls, printed: str, language: Language, today: date) -> "Receipt":

@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from deskwork.authoring import Receipt
 from deskwork.language.locales import LANGUAGES
+from deskwork.props.receipts import Receipt
 
 
 @pytest.mark.parametrize("language", LANGUAGES.values(), ids=LANGUAGES)
