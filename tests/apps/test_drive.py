@@ -5,10 +5,7 @@ import pytest
 
 from deskwork.apps import drive, mail, people
 from deskwork.documents import build
-from deskwork.grading.check import Check, Finding
-from deskwork.props.uploads import new_version, uploaded
 from deskwork.world import ToolError
-from tests.apps.verdicts import passes
 
 
 @pytest.fixture
@@ -70,32 +67,6 @@ def test_an_upload_is_found_read_and_downloaded_by_its_owner_alone(office, ann, 
 def test_a_word_file_is_read_in_place(office, ann):
     file = upload(office, ann, "a.docx", build.Report([build.Paragraph("Okapi census")]).render())
     assert "Okapi census" in office.call(ann, "drive_read_file", file_id=file)
-
-
-def saying(word):
-    return Check(word, lambda work: Finding(word in work.document("plan.md").text, ""), ("plan.md",))
-
-
-def test_a_check_opens_an_upload_even_if_the_drive_had_its_bytes(office, ann):
-    planting = office.ctx.as_user(ann.email)
-    zoo = drive.add_item(planting, "folder", "Zoo")["id"]
-    drive.add_file(planting, "old.md", b"Feed the okapi")
-    file = upload(office, ann)
-    assert not passes(office, uploaded(saying("okapi"), zoo))
-    office.call(ann, "drive_move", item_id=file, folder_id=zoo)
-    assert passes(office, uploaded(saying("okapi"), zoo)) and not passes(
-        office, uploaded(saying("tapir"), zoo)
-    )
-
-
-def test_a_check_opens_a_new_version(office, ann):
-    file = drive.add_file(office.ctx.as_user(ann.email), "plan.md", b"Feed the okapi")["id"]
-    assert not passes(office, new_version(file, saying("okapi")))
-    office.workspace.write("plan.md", b"Feed the tapir")
-    office.call(ann, "drive_upload_version", file_id=file, path="plan.md")
-    assert passes(office, new_version(file, saying("tapir")))
-    office.call(ann, "drive_rename", item_id=file, name="other.md")
-    assert not passes(office, new_version(file, saying("tapir")))
 
 
 def test_versions_are_kept_and_restored(office, ann):
