@@ -1,13 +1,11 @@
 """What a `[models.NAME]` table in deskwork.toml may hold."""
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from pydantic import Field, JsonValue
+
+from deskwork.config.toml_files import TomlTable
 
 
-class Table(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
-
-
-class Prices(Table):
+class Prices(TomlTable):
     """US dollars per million tokens. The two cache prices default to `input`."""
 
     input: float = Field(ge=0)
@@ -16,7 +14,7 @@ class Prices(Table):
     cache_write: float | None = Field(default=None, ge=0)
 
 
-class Sampling(Table):
+class Sampling(TomlTable):
     temperature: float | None = Field(default=None, ge=0)
     top_p: float | None = Field(default=None, ge=0, le=1)
     max_tokens: int | None = Field(default=None, gt=0)

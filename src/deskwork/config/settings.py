@@ -9,8 +9,8 @@ from typing import Any
 from pydantic import Field
 
 from deskwork.config.env_file import read_env_file
-from deskwork.config.model_entry import ModelEntry, Table
-from deskwork.config.toml_files import read_toml, refuse_newer, validated
+from deskwork.config.model_entry import ModelEntry
+from deskwork.config.toml_files import TomlTable, read_toml, refuse_newer, validated
 
 FORMAT = 1
 SETTINGS_FILE = "deskwork.toml"
@@ -30,7 +30,7 @@ class Settings:
         return self.folder / SETTINGS_FILE
 
 
-class _Document(Table):
+class _Document(TomlTable):
     format: int = Field(default=FORMAT, ge=1, le=FORMAT)
     models: dict[str, ModelEntry] = Field(default={})
     harnesses: dict[str, dict[str, Any]] = Field(default={})

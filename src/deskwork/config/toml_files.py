@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from deskwork.config.errors import UsageError, did_you_mean
 from deskwork.config.text_files import read_text
@@ -13,6 +13,12 @@ from deskwork.config.text_files import read_text
 M = TypeVar("M", bound=BaseModel)
 
 _CURLY_QUOTES = "“”‘’«»"
+
+
+class TomlTable(BaseModel):
+    """What a table may hold. Any other key is a mistake."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
 def read_toml(path: Path) -> dict[str, Any]:

@@ -14,8 +14,7 @@ from types import ModuleType
 from pydantic import Field, field_validator
 
 from deskwork.config.errors import AuthoringError, UsageError
-from deskwork.config.model_entry import Table
-from deskwork.config.toml_files import read_toml, refuse_newer, validated
+from deskwork.config.toml_files import TomlTable, read_toml, refuse_newer, validated
 from deskwork.config.user_code import reported
 from deskwork.language.codes import Lang
 from deskwork.tasks.catalogue import reserved_names
@@ -26,7 +25,7 @@ NAME = re.compile("[a-z][a-z0-9]*(-[a-z0-9]+)*")
 NAMED_SO = "small Latin letters, digits and hyphens, starting with a letter"
 
 
-class ServerEntry(Table):
+class ServerEntry(TomlTable):
     command: list[str] = Field(min_length=1)
     dump: str
     """The server's tool that gives all its rows. The agent does not see it."""
@@ -36,7 +35,7 @@ class ServerEntry(Table):
     readable: list[str] = Field(default=[])
 
 
-class Manifest(Table):
+class Manifest(TomlTable):
     format: int = Field(default=FORMAT, ge=1, le=FORMAT)
     name: str
     languages: list[Lang] = Field(default=["en"], min_length=1)

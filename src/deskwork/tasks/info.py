@@ -4,17 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
-
+from deskwork.config.toml_files import TomlTable
 from deskwork.language.codes import Lang
 
 Split = Literal["train", "dev", "test", "challenge"]
 Capability = Literal["tool-use", "planning", "reasoning", "self-verification", "code", "maths", "skills"]
 
 
-class Labels(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
+class Labels(TomlTable):
     domain: str
     capabilities: list[Capability]
     complexity: Literal["L1", "L2", "L3"]

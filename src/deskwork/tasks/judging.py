@@ -5,19 +5,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
+
+from deskwork.config.toml_files import TomlTable
 
 if TYPE_CHECKING:
     from deskwork.grading.outcome import Outcome
 
 
-class Criterion(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
+class Criterion(TomlTable):
     name: str = Field(min_length=1)
     text: str = Field(min_length=1)
     """What earns 1, and what earns 0."""
-    weight: float = Field(default=1, gt=0, allow_inf_nan=False)
+    weight: float = Field(default=1, gt=0)
 
 
 @dataclass(frozen=True, slots=True)

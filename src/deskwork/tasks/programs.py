@@ -1,11 +1,11 @@
 """The code that a scenario plants or that its solution writes, which is the same in every language."""
 
-import tomllib
 from functools import cached_property
 from pathlib import Path
 from string import Template
 
 from deskwork.config.errors import AuthoringError, did_you_mean
+from deskwork.config.toml_files import read_toml
 
 
 class Programs:
@@ -21,4 +21,4 @@ class Programs:
 
     @cached_property
     def _texts(self) -> dict[str, str]:
-        return dict(tomllib.loads(self._card.read_text(encoding="utf-8"))["programs"])
+        return dict(read_toml(self._card).get("programs", {}))

@@ -10,10 +10,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from pydantic import BaseModel, ConfigDict, PositiveFloat
+from pydantic import PositiveFloat
 
 from deskwork.config.errors import AuthoringError
-from deskwork.config.toml_files import read_toml, validated
+from deskwork.config.toml_files import TomlTable, read_toml, validated
 from deskwork.language.codes import LANGS, Lang
 from deskwork.language.phrases import Phrasebook
 from deskwork.tasks.info import Labels, Split
@@ -45,10 +45,8 @@ class Scenario(ABC):
     """
 
 
-class Card(BaseModel):
+class Card(TomlTable):
     """A scenario's TOML file."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True)
 
     split: Split
     apps: list[str]

@@ -11,9 +11,8 @@ from pydantic import Field, JsonValue, ValidationError
 
 from deskwork.config.errors import UsageError, did_you_mean
 from deskwork.config.jsontext import dumps
-from deskwork.config.model_entry import Table
 from deskwork.config.settings import Settings
-from deskwork.config.toml_files import explain
+from deskwork.config.toml_files import TomlTable, explain
 
 _BLANK = re.compile(r"\{\{(\w+)\}\}")
 _BLANKS = (
@@ -23,7 +22,7 @@ _BLANKS = (
 _COMMAND_BLANKS = (*_BLANKS, "message", "conversation")
 
 
-class Recipe(Table):
+class Recipe(TomlTable):
     extends: str | None = None
     protocol: Literal["command", "acp"] = "command"
     command: list[str] = Field(min_length=1)

@@ -2,8 +2,9 @@
 
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveFloat
+from pydantic import Field, PositiveFloat
 
+from deskwork.config.toml_files import TomlTable
 from deskwork.language.codes import Lang
 from deskwork.tasks.info import Labels, Split
 from deskwork.tasks.judging import Criterion
@@ -14,18 +15,14 @@ INPUTS, EXPECTED = "inputs", "expected"
 Values = dict[str, Any]
 
 
-class _Entry(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-
-class PersonEntry(_Entry):
+class PersonEntry(TomlTable):
     colleague: str | None = None
     head: str | None = None
     name: str | None = None
     email: str | None = None
 
 
-class RecordsEntry(_Entry):
+class RecordsEntry(TomlTable):
     tool: str
     by: str = "user"
     days_ago: int = Field(default=1, ge=0, le=3650)
@@ -33,7 +30,7 @@ class RecordsEntry(_Entry):
     csv: str | None = None
 
 
-class TableEntry(_Entry):
+class TableEntry(TomlTable):
     key: str
     sheet: str | None = None
     rows: list[Values] = []
@@ -41,7 +38,7 @@ class TableEntry(_Entry):
     columns: list[str] | None = None
 
 
-class CheckEntry(_Entry):
+class CheckEntry(TomlTable):
     name: str
     kind: Literal["must", "gate", "never", "forbid", "may"] = "must"
     weight: Literal[1, 3, 5] = 3
@@ -78,7 +75,7 @@ class CheckEntry(_Entry):
     answer: Any = None
 
 
-class TaskEntry(_Entry):
+class TaskEntry(TomlTable):
     request: str = Field(min_length=1)
     language: Lang | None = None
     split: Split = "test"
@@ -98,11 +95,11 @@ class TaskEntry(_Entry):
     criteria: list[Criterion] = []
 
 
-class CallEntry(_Entry):
+class CallEntry(TomlTable):
     tool: str
     arguments: Values = {}
 
 
-class ReferenceEntry(_Entry):
+class ReferenceEntry(TomlTable):
     answer: str = ""
     calls: list[CallEntry] = []
