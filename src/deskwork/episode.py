@@ -77,7 +77,11 @@ class Episode:
 
     def grade(self, answer: str | None = None) -> Verdict:
         """Grade the work as it stands. This stops the sandbox, but the episode can go on."""
-        return self.task.grade(self._environment.collect(answer))
+        return self.task.grade(self.collect(answer))
+
+    def collect(self, answer: str | None = None) -> Outcome:
+        """Internal: all that grading reads."""
+        return self._environment.collect(answer)
 
     def close(self) -> None:
         """Stop the sandbox and delete the workspace."""
@@ -93,8 +97,3 @@ class Episode:
         if self._opened is None:
             raise UsageError("This episode is closed.")
         return self._opened
-
-
-def outcome_of(episode: Episode) -> Outcome:
-    """Internal."""
-    return episode._environment.collect(None)

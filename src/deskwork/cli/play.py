@@ -12,7 +12,7 @@ from deskwork.cli.printing import note, print_table
 from deskwork.cli.selection import add_one_task
 from deskwork.config.errors import ToolError
 from deskwork.config.jsontext import valid_text
-from deskwork.episode import Episode, outcome_of
+from deskwork.episode import Episode
 from deskwork.harnesses.code import api_docs
 from deskwork.harnesses.index import ToolIndex
 from deskwork.packs.declared.recording import Recorder
@@ -45,7 +45,7 @@ def main(arguments: Namespace) -> int:
         started = time.monotonic()
         _play(episode)
         minutes, seconds = divmod(round(time.monotonic() - started), 60)
-        outcome = outcome_of(episode)
+        outcome = episode.collect()
     verdict = task.grade(outcome)
     if recorder:
         for file in recorder.save(outcome):
