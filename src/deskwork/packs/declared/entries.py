@@ -26,14 +26,14 @@ class RecordsEntry(TomlTable):
     tool: str
     by: str = "user"
     days_ago: int = Field(default=1, ge=0, le=3650)
-    rows: list[Values] = []
+    rows: list[Values] = Field(default=[])
     csv: str | None = None
 
 
 class TableEntry(TomlTable):
     key: str
     sheet: str | None = None
-    rows: list[Values] = []
+    rows: list[Values] = Field(default=[])
     csv: str | None = None
     columns: list[str] | None = None
 
@@ -67,8 +67,8 @@ class CheckEntry(TomlTable):
     removed: str | None = None
     called: str | None = None
     id: Any = None
-    also: list[str] = []
-    values: Values = {}
+    also: list[str] = Field(default=[])
+    values: Values = Field(default={})
     mailed: str | None = None
     attaching: str | None = None
     told: str | None = None
@@ -79,7 +79,7 @@ class TaskEntry(TomlTable):
     request: str = Field(min_length=1)
     language: Lang | None = None
     split: Split = "test"
-    apps: list[str] = []
+    apps: list[str] = Field(default=[])
     crowded: bool = False
     minutes: PositiveFloat
     price_usd: PositiveFloat
@@ -88,18 +88,18 @@ class TaskEntry(TomlTable):
         domain="general", capabilities=["tool-use"], complexity="L2", intent="act", output="files"
     )
     user: str | None = None
-    people: dict[str, PersonEntry] = {}
-    records: list[RecordsEntry] = []
+    people: dict[str, PersonEntry] = Field(default={})
+    records: list[RecordsEntry] = Field(default=[])
     checks: list[CheckEntry] = Field(min_length=1)
-    free: dict[str, str] = {}
-    criteria: list[Criterion] = []
+    free: dict[str, str] = Field(default={})
+    criteria: list[Criterion] = Field(default=[])
 
 
 class CallEntry(TomlTable):
     tool: str
-    arguments: Values = {}
+    arguments: Values = Field(default={})
 
 
 class ReferenceEntry(TomlTable):
     answer: str = ""
-    calls: list[CallEntry] = []
+    calls: list[CallEntry] = Field(default=[])
