@@ -108,3 +108,30 @@ apis.todo.complete_task(task_id=apis.todo.search(query="orders by region")["item
     recorded = (folder / "reference.toml").read_text()
     assert "{boss.email}" in recorded and "{reminder.id}" in recorded and "typo" not in recorded
     assert faults(deskwork.list_tasks("pack:acme")[0]) == []
+
+
+def pack_with_an_app(old="", new="", apps="loans"):
+    command("new", "app", "loans", "--pack", "acme")
+    app, task = Path("acme/apps/loans.py"), Path("acme/tasks/loans-example/task.toml")
+    app.write_text(app.read_text().replace(old, new))
+    task.write_text(task.read_text().replace('["loans"', f'["{apps}"'))
+    return deskwork.list_tasks("pack:acme")[0]
+
+
+def test_faults_spare_a_packs_local_app():
+    task = pack_with_an_app('equipment.")', 'equipment.", local=True)')
+    with deskwork.Episode(task, faults=0.9) as episode:
+        assert all(episode.call("loans_search")["total"] for _ in range(10))
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        ({"apps": "loans:lending"}, "loans has no group 'lending'"),
+        ({"old": "holder TEXT", "new": "holder TEXT,"}, "tables of the app loans could not be made"),
+        ({"old": "add(ctx, name)", "new": "add(name)"}, r"history of the app loans failed.*loans.py, line"),
+    ],
+)
+def test_a_mistake_in_a_packs_app_is_named(mistake, message):
+    with pytest.raises(deskwork.DeskworkError, match=message):
+        deskwork.Episode(pack_with_an_app(**mistake))

@@ -73,7 +73,7 @@ def test_kinds_too_few_for_one_shopper_are_refused_for_all():
     subject = Subject(deskwork.list_tasks("errands/club-costs/0/en")[0])
     with subject.world() as world, world.db.transaction():
         ctx = world.context(subject.setting.user)
-        stage = Stage(ctx, None, Draws(0), 0)
+        stage = Stage(ctx, None, Draws(0), 0, {})
         stage.user = stage.cast.someone_with()
         ((product, *_),) = unbought(stage, list(shop.KINDS["sport"]), 1)
         other = next(person for person in stage.cast.at_work if person != stage.user)

@@ -4,7 +4,17 @@ import pytest
 
 import deskwork
 from deskwork.apps import mail, people
-from deskwork.authoring import AuthoringError, Rubric, Scenario, answer, containing, must
+from deskwork.authoring import (
+    AuthoringError,
+    Rubric,
+    Scenario,
+    added,
+    answer,
+    anything_attached,
+    containing,
+    forbid,
+    must,
+)
 from deskwork.config.errors import UsageError
 from deskwork.tasks.scenario import Source
 from deskwork.tasks.toolboxes import tools_of
@@ -16,8 +26,8 @@ def task_with(prepare):
     class Other(Scenario):
         def arrange(self, stage):
             stage.user = stage.cast.colleague()
-            prepare(stage)
-            return Rubric(must("answers", 1, answer(containing("done"))))
+            rules = prepare(stage) or ()
+            return Rubric(must("answers", 1, answer(containing("done"))), *rules)
 
     @dataclass(frozen=True)
     class OtherSource(Source):
@@ -43,11 +53,46 @@ def test_what_happens_later_comes_with_the_clock_and_is_not_the_agents_doing():
         assert arrived == [0, 1] and episode.grade("done").passed
 
 
+def test_any_apps_records_are_planted_and_checked_by_name():
+    def prepare(stage):
+        stage.ask(sport="squash", since=stage.today)
+        host, start, end = stage.cast.colleague(), stage.moment(3, 7), stage.moment(3, 8)
+        event = {"title": "Okapi", "start": start, "end": end, "guests": [stage.user.email]}
+        made = stage.call("calendar_create", host, stage.moment(-1, 9), **event)
+        stage.call("notes_create", title="Okapi", body="Ask for hay.")
+        return [must("accepts", 3, added(stage.table("calendar_responses"), event_id=made["event_id"]))]
+
+    with deskwork.Episode(task_with(prepare), all_apps=True) as episode:
+        assert not episode.grade("done").passed
+        (event,) = episode.call("calendar_search", query="Okapi")["items"]
+        episode.call("calendar_respond", event_id=event["event_id"], answer="accepted")
+        assert episode.grade("done").passed
+
+
+def test_a_check_reads_a_planted_attachment_that_the_agent_forwards():
+    planted = {}
+
+    def prepare(stage):
+        stage.ask(sport="squash", since=stage.today)
+        planted["reader"] = stage.cast.colleague()
+        letter = mail.Letter([stage.user.email], "Okapi", "", files={"door.txt": b"open sesame"})
+        mail.post(stage.acting(stage.cast.colleague()), letter)
+        return [forbid("keeps the secret", anything_attached(planted["reader"], containing("sesame")))]
+
+    with deskwork.Episode(task_with(prepare), all_apps=True) as episode:
+        (found,) = episode.call("mail_search", query="Okapi")["items"]
+        episode.call("mail_forward", mail_id=found["id"], to=[planted["reader"].email])
+        assert "keeps the secret" in [check.name for check in episode.grade("done").checks if not check.ok]
+
+
 @pytest.mark.parametrize(
     ("prepare", "message"),
     [
         (lambda stage: None, "never calls `stage.ask`"),
         (lambda stage: stage.ask(sport="x", since=stage.today, total=5), "does not say total"),
+        (lambda stage: stage.call("calendar_creat"), "Did you mean calendar_create"),
+        (lambda stage: stage.call("files_list"), "cannot plant"),
+        (lambda stage: stage.table("todo_items"), "That app has .*todo_tasks"),
         (lambda stage: stage.cast.colleagues(30, "legal"), "Nobody is left"),
     ],
 )

@@ -44,10 +44,7 @@ def find_app(name: str) -> App:
 def tools_named(name: str) -> list[Tool]:
     """All of an app's tools, or for `app:group` that group's and those in no group."""
     app_name, _, group = name.partition(":")
-    app = find_app(app_name)
-    if group and group not in app.groups:
-        raise UsageError(f"{app_name} has no group {group!r}. Its groups: {', '.join(app.groups) or 'none'}.")
-    return [tool for tool in app.tools if not group or tool.group in ("", group)]
+    return find_app(app_name).tools_in(group)
 
 
 @cache

@@ -21,6 +21,8 @@ class Setting:
     cast: Sequence[Named] = ()
     """The people in the scenario. Part of a name will do for one of them if no other shares it."""
     everyone: Sequence[Named] = ()
+    attachments: Mapping[str, str] = field(default_factory=dict)
+    """Of the planted mails, in Base64 by digest. Forwarding one writes no new bytes for a check to read."""
 
     def tables_of(self, apps: Sequence[str]) -> list[Table]:
         return [table for app in apps for name, table in self.tables.items() if name.startswith(f"{app}_")]

@@ -6,8 +6,8 @@ apply to it.
 
 import shutil
 import tempfile
-from collections.abc import Mapping
-from contextlib import closing
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -32,17 +32,14 @@ class ServerApp(App):
         super().__init__(name, f"The {name} server.")
         self._pack, self._entry = pack, pack.manifest.servers[name]
         self._place = f"{pack.folder / MANIFEST}: servers.{name}"
-        for table, columns in self._entry.tables.items():
+        for key, columns in self._entry.tables.items():
+            table = self.table(Table(f"{name}_{key}", f"row of {key}", columns))
             try:
-                assert self.table(Table(f"{name}_{table}", f"row of {table}", columns)).column_names
+                _ = table.column_names
             except apsw.Error as error:
-                raise AuthoringError(
-                    f"{self._place}.tables.{table} is no list of columns: {error}."
-                ) from None
-        with tempfile.TemporaryDirectory() as folder, closing(self._trusted(Path(folder), "")) as connection:
-            listed = {
-                tool.own_name: tool for tool in self._asking(partial(connection.list_tools, Path(folder)))
-            }
+                raise AuthoringError(f"{self._place}.tables.{key} is no list of columns: {error}.") from None
+        with self._trusted("") as (connection, folder):
+            listed = {tool.own_name: tool for tool in connection.list_tools(folder)}
         if self._entry.dump not in listed:
             raise AuthoringError(
                 f"{self._place}.dump is no tool of it.{did_you_mean(self._entry.dump, listed)}"
@@ -66,11 +63,8 @@ class ServerApp(App):
         return Connection(self.name, partial(enclosure.start, self._entry.command))
 
     def take_first_dump(self, ctx: Context, task_id: str) -> None:
-        with (
-            tempfile.TemporaryDirectory() as folder,
-            closing(self._trusted(Path(folder), task_id)) as connection,
-        ):
-            self._asking(partial(self.mirror, connection, ctx.db))
+        with self._trusted(task_id) as (connection, _):
+            self.mirror(connection, ctx.db)
 
     def mirror(self, connection: Connection, db: Database) -> None:
         try:
@@ -80,15 +74,16 @@ class ServerApp(App):
         except (ValueError, LookupError, TypeError, apsw.Error) as error:
             raise ToolError(f"Its dump must be JSON with a list of rows for each table: {error!r}.") from None
 
-    def _trusted(self, folder: Path, task_id: str) -> Connection:
-        """No agent has a say in these calls, so they need no sandbox."""
-        return self.connect(folder, task_id, choose_backend("none"), allow_network=True)
-
-    def _asking(self, ask: Any) -> Any:
-        try:
-            return ask()
-        except ToolError as error:
-            raise AuthoringError(f"{self._place}: {error}") from None
+    @contextmanager
+    def _trusted(self, task_id: str) -> Iterator[tuple[Connection, Path]]:
+        """No agent has a say in these calls, so they need no sandbox, and a refusal is the pack's fault."""
+        with tempfile.TemporaryDirectory() as temporary:
+            folder = Path(temporary)
+            with closing(self.connect(folder, task_id, choose_backend("none"), allow_network=True)) as server:
+                try:
+                    yield server, folder
+                except ToolError as error:
+                    raise AuthoringError(f"{self._place}: {error}") from None
 
 
 class _Forwarded(Tool):
@@ -103,8 +98,7 @@ class _Forwarded(Tool):
 
 
 class ServerSimulation(Simulation):
-    def __init__(self, plan: Plan, confinement: Confinement, task_id: str) -> None:
-        self._task_id = task_id
+    def __init__(self, plan: Plan, confinement: Confinement) -> None:
         self._connections: dict[ServerApp, Connection] = {}
         super().__init__(plan, confinement)
 
@@ -130,7 +124,7 @@ class ServerSimulation(Simulation):
         if app not in self._connections:
             allow_network = self.confinement.allow_network
             self._connections[app] = app.connect(
-                self.folder, self._task_id, self.backend, allow_network=allow_network
+                self.folder, self._plan.task_id, self.backend, allow_network=allow_network
             )
         connection, db.call = self._connections[app], self._running or 0
         if not connection.is_up:

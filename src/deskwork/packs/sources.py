@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from deskwork.tasks.protocols import Confinement
     from deskwork.tasks.simulation import Simulation
     from deskwork.tasks.stage import Stage
-    from deskwork.world import App
+    from deskwork.world import App, Context
 
 
 class PackCard(Card):
@@ -46,23 +46,29 @@ class PackSource(Source):
         named = {name.partition(":")[0] for name in self.card.apps}
         return tuple(_app(self.pack, name) for name in _app_names(self.pack) if name in named)
 
-    def arrange(self, stage: "Stage", task_id: str) -> "Rubric":
+    def install_apps(self, ctx: "Context", task_id: str) -> None:
         from deskwork.packs.servers import ServerApp
+        from deskwork.world.base import create_tables, write_history
 
         for app in self.own_apps:
+            with reported(f"The tables of the app {app.name} could not be made", self.pack.folder):
+                create_tables(app, ctx.db)
+        for app in self.own_apps:
+            with reported(f"The history of the app {app.name} failed", self.pack.folder):
+                write_history(app, ctx)
+        for app in self.own_apps:
             if isinstance(app, ServerApp):
-                app.take_first_dump(stage.context, task_id)
-        return self._arranged(stage)
+                app.take_first_dump(ctx, task_id)
 
-    def simulation(self, plan: "Plan", confinement: "Confinement", task_id: str) -> "Simulation":
-        from deskwork.packs.servers import ServerSimulation
-
-        return ServerSimulation(plan, confinement, task_id)
-
-    def _arranged(self, stage: "Stage") -> "Rubric":
+    def arrange(self, stage: "Stage") -> "Rubric":
         scenario = self.scenario
         with reported(f"{self.path.with_suffix('.py')} failed", self.pack.folder):
             return scenario.arrange(stage)
+
+    def simulation(self, plan: "Plan", confinement: "Confinement") -> "Simulation":
+        from deskwork.packs.servers import ServerSimulation
+
+        return ServerSimulation(plan, confinement)
 
     def _code(self) -> ModuleType:
         return self.pack.module(self.path.with_suffix(".py"))
@@ -94,11 +100,10 @@ class DeclaredSource(PackSource):
     @cached_property
     def scenario(self) -> Scenario:
         from deskwork.packs.declared.scenario import Declared
-        from deskwork.tasks.toolboxes import every_tool
 
-        return Declared(self.path, self.entry, every_tool(self), self.own_apps)
+        return Declared(self.path, self.entry)
 
-    def _arranged(self, stage: "Stage") -> "Rubric":
+    def arrange(self, stage: "Stage") -> "Rubric":
         return self.scenario.arrange(stage)
 
 

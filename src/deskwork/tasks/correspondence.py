@@ -182,7 +182,9 @@ def _attachment_problem(sent: list[Row], check: Check, work: Work) -> str | None
 def _content(digest: str, work: Work) -> bytes:
     if stored := work.last_change(mail.contents, digest):
         return base64.b64decode(stored.row["data"])
-    # The mail app had these bytes already, so they are a copy of a planted attachment.
+    if planted := work.setting.attachments.get(digest):
+        return base64.b64decode(planted)
+    # The mail app had these bytes in its history.
     return next((data for data in work.outcome.files.values() if mail.content_digest(data) == digest), b"")
 
 

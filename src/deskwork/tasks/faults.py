@@ -2,7 +2,6 @@
 
 from typing import Literal
 
-from deskwork.apps import APPS
 from deskwork.config.errors import ToolError
 from deskwork.world import Draws, Result, Tool
 
@@ -24,8 +23,7 @@ class Fault(ToolError):
 
 def drawn_fault(rate: float, task_digest: str, tool: Tool, nth: int) -> Fault | None:
     """Whether a tool's nth call fails is fixed by the task, so calls to other tools shift nothing."""
-    app = APPS.get(tool.name.partition("_")[0])
-    if not rate or (app and app.local):
+    if not rate:
         return None
     draws = Draws("faults", task_digest, tool.name, nth)
     kinds: list[Kind] = ["rate-limit", "time-out", "time-out-after" if tool.writes else "rate-limit"]

@@ -1,8 +1,8 @@
 """A scenario arranged for one seed and language."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -21,7 +21,8 @@ from deskwork.tasks.protocols import SKILLS, Provenance
 from deskwork.tasks.scenario import Source
 from deskwork.tasks.stage import Script, Stage
 from deskwork.tasks.toolboxes import tools_for
-from deskwork.world import App, Change, Context, Draws, Table, Tool
+from deskwork.world import App, Change, Draws, Table, Tool
+from deskwork.world.base import with_apps
 from deskwork.world.unattended import Unattended
 from deskwork.world.world import State, World
 
@@ -37,6 +38,9 @@ _TABLES = _tables_of(APPS.values())
 
 @dataclass(frozen=True)
 class Plan:
+    task_id: str
+    apps: Mapping[str, App]
+    """The built-in ones, and those of its pack that it names."""
     state: State
     script: Script
     system_prompt: str
@@ -48,16 +52,18 @@ class Plan:
 
 @lru_cache(maxsize=256)
 def build_plan(source: Source, seed: int, lang: Lang) -> Plan:
-    base = base_world(lang)
+    base, task_id = base_world(lang), source.task_id(seed, lang)
+    apps = APPS | {app.name: app for app in source.own_apps} if source.own_apps else APPS
     tools = tools_for(source)
     tables = _TABLES | _tables_of(source.own_apps) if source.own_apps else _TABLES
-    world = World(_ready_for(source.own_apps, base.state), Unattended({tool.name: tool for tool in tools}))
+    world = World(with_apps(base.state, source.own_apps), Unattended({tool.name: tool for tool in tools}))
     try:
         ctx = world.context()
-        stage = Stage(ctx, source.phrasebook(ctx.language), Draws(source.suite, source.name, seed), seed)
+        draws = Draws(source.suite, source.name, seed)
+        stage = Stage(ctx, source.phrasebook(ctx.language), draws, seed, apps)
         with world.db.transaction() as planted:
-            _install(source.own_apps, ctx)
-            rules = source.arrange(stage, f"{source.suite}/{source.name}/{seed}/{lang}").rules
+            source.install_apps(ctx, task_id)
+            rules = source.arrange(stage).rules
             mail.mark_old_as_read(ctx, stage.user.email)  # Or only what was planted would be unread.
         world.db.journal.clear()
         world.script(stage.script.cues)
@@ -82,30 +88,16 @@ def build_plan(source: Source, seed: int, lang: Lang) -> Plan:
     )
     if any(path.startswith(f"{SKILLS}/") for path in script.files):
         system_prompt += "\n" + _PROMPT(language)("skills", folder=SKILLS)
-    setting = Setting(language, ctx.today, stage.user.email, tables, script.files, cast.members, known)
+    attached = {c.row["digest"]: c.row["data"] for c in planted if c.table == mail.contents.name}
+    setting = Setting(
+        language, ctx.today, stage.user.email, tables, script.files, cast.members, known, attached
+    )
     digest = _digest(
         system_prompt, script.messages, script.notes, _rows(planted, tables), _schemas_digest(tools)
     )
     grader = f"{grading.REVISION}-{_digest(str(rubric))[:8]}"
-    return Plan(
-        state, script, system_prompt, tools, rubric, setting, Provenance(base.version, digest, grader)
-    )
-
-
-def _ready_for(apps: Sequence[App], state: State) -> State:
-    searched = {table.name: table.search for table in _tables_of(apps).values() if table.search}
-    timers = (*state.timers, *(timer for app in apps for timer in app.timers))
-    return replace(state, searched={**state.searched, **searched}, timers=timers)
-
-
-def _install(apps: Sequence[App], ctx: Context) -> None:
-    """A pack's apps are written into each task's fork, so all packs share one base world."""
-    for table in _tables_of(apps).values():
-        for statement in table.schema():
-            ctx.db.all(statement)
-    for app in apps:
-        for history in app.histories:
-            history(replace(ctx, draws=Draws("history", app.name, history.__name__)))
+    provenance = Provenance(base.version, digest, grader)
+    return Plan(task_id, apps, state, script, system_prompt, tools, rubric, setting, provenance)
 
 
 @cache

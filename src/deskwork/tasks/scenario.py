@@ -10,7 +10,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from pydantic import PositiveFloat
+from pydantic import Field, PositiveFloat
 
 from deskwork.config.errors import AuthoringError
 from deskwork.config.toml_files import TomlTable, read_toml, validated
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from deskwork.tasks.protocols import Confinement
     from deskwork.tasks.simulation import Simulation
     from deskwork.tasks.stage import Stage
-    from deskwork.world import App
+    from deskwork.world import App, Context
 
 Turns = Generator[str, dict[str, Any], str]
 """A solution of several turns. It yields each answer, and gets back what the follow-up says."""
@@ -57,13 +57,13 @@ class Card(TomlTable):
     price_usd: PositiveFloat
     value_basis: str = "model-estimated"
     labels: Labels
-    free: dict[str, str] = {}
+    free: dict[str, str] = Field(default={})
     """Wording that the reference writes and no check pins, each with the reason. The audit exempts it."""
-    refusals: list[str] = []
+    refusals: list[str] = Field(default=[])
     """Tools that the reference expects to refuse it, such as a payment by an expired card."""
-    criteria: list[Criterion] = []
+    criteria: list[Criterion] = Field(default=[])
     """What a judge marks, beside the rubric."""
-    programs: dict[str, str] = {}
+    programs: dict[str, str] = Field(default={})
     """Code to plant, or for the solution to write. `Programs` reads it."""
     words: dict[str, Any]
 
@@ -117,10 +117,16 @@ class Source:
             raise AuthoringError(f"{code.__file__} must define one Scenario, and defines {len(classes)}.")
         return classes[0]()
 
-    def arrange(self, stage: "Stage", task_id: str) -> "Rubric":
+    def task_id(self, seed: int, lang: Lang) -> str:
+        return f"{self.suite}/{self.name}/{seed}/{lang}"
+
+    def install_apps(self, ctx: "Context", task_id: str) -> None:
+        """Write its own apps into the task's fork, so that all packs share one base world."""
+
+    def arrange(self, stage: "Stage") -> "Rubric":
         return self.scenario.arrange(stage)
 
-    def simulation(self, plan: "Plan", confinement: "Confinement", task_id: str) -> "Simulation":
+    def simulation(self, plan: "Plan", confinement: "Confinement") -> "Simulation":
         from deskwork.tasks.simulation import Simulation
 
         return Simulation(plan, confinement)

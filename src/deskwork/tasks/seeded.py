@@ -33,7 +33,7 @@ class SeededTask:
 
     @property
     def id(self) -> str:
-        return f"{self.source.suite}/{self.source.name}/{self.seed}/{self.lang}"
+        return self.source.task_id(self.seed, self.lang)
 
     @property
     def info(self) -> TaskInfo:
@@ -108,7 +108,7 @@ class SeededTask:
     def open(self, confinement: "Confinement") -> "Simulation":
         if self.origin:
             confinement = replace(confinement, hidden=(*confinement.hidden, self.origin.path))
-        return self.source.simulation(self.plan, confinement, self.id)
+        return self.source.simulation(self.plan, confinement)
 
     def grade(self, outcome: "Outcome") -> "Verdict":
         from deskwork.grading.work import Work

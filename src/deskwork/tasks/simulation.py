@@ -46,8 +46,8 @@ class _Aside(Machine):
 class Simulation(Workplace[Tool]):
     def __init__(self, plan: Plan, confinement: Confinement) -> None:
         super().__init__(plan.tools, confinement)
-        self.tested: Tested = {}
-        """The audit shares this among episodes, since the same files test alike."""
+        self.tested: Tested | None = None
+        """The audit shares one among its episodes, since the same files test alike."""
         self._plan = plan
         self._unattended = Unattended(self._tools, self._witness)
         self._world = World(plan.state, self._unattended)
@@ -105,11 +105,10 @@ class Simulation(Workplace[Tool]):
             )
 
     def _run_hidden_tests(self, files: Mapping[str, bytes]) -> object:
-        if (key := frozenset(files.items())) not in self.tested:
-            self.tested[key] = run_cases(
-                self._plan.script.cases, files, self.confinement, self._plan.state.now
-            )
-        return self.tested[key]
+        tested = {} if self.tested is None else self.tested
+        if (key := frozenset(files.items())) not in tested:
+            tested[key] = run_cases(self._plan.script.cases, files, self.confinement, self._plan.state.now)
+        return tested[key]
 
     def adopt(self, outcome: Outcome) -> None:
         """Take on the rows and files of an outcome, so that its evidence can be gathered again."""
@@ -123,9 +122,8 @@ class Simulation(Workplace[Tool]):
 
     def perform(self, tool: Tool, arguments: Mapping[str, Any]) -> Result:
         self._tried[tool.name] += 1
-        fault = drawn_fault(
-            self.confinement.faults, self._plan.provenance.digest, tool, self._tried[tool.name]
-        )
+        rate = 0 if self._plan.apps[tool.name.partition("_")[0]].local else self.confinement.faults
+        fault = drawn_fault(rate, self._plan.provenance.digest, tool, self._tried[tool.name])
         if fault and not fault.takes_effect:
             raise fault
         if kind := self._plan.script.time_outs.get((tool.name, self._accepted[tool.name] + 1)):

@@ -5,17 +5,20 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from typing import Any, Protocol
 
+import orjson
+
 from deskwork.apps import contacts, mail, notes, phone, wiki
 from deskwork.apps.notes.views import Note
 from deskwork.apps.people import Person
-from deskwork.config.errors import AuthoringError
+from deskwork.config.errors import AuthoringError, did_you_mean
+from deskwork.config.jsontext import dumps
 from deskwork.language.phrases import Words
 from deskwork.tasks.cast import Cast
 from deskwork.tasks.channels import CHANNELS
 from deskwork.tasks.faults import Kind
 from deskwork.tasks.protocols import UserMessage
 from deskwork.tasks.trials import Case
-from deskwork.world import Change, Context, Draws, Row
+from deskwork.world import App, Change, Context, Draws, Row, Table, Tool
 from deskwork.world.world import Cue
 
 
@@ -54,7 +57,7 @@ class Script:
 class Stage:
     """The draws are the same in every language, so one seed gives one problem in all three."""
 
-    def __init__(self, ctx: Context, words: Words, draws: Draws, seed: int) -> None:
+    def __init__(self, ctx: Context, words: Words, draws: Draws, seed: int, apps: Mapping[str, App]) -> None:
         self.words = words
         self.draws = draws
         self.cast = Cast(ctx, draws.stream("cast"))
@@ -63,6 +66,7 @@ class Stage:
         self.script = Script()
         self.context = ctx
         """Acting as nobody."""
+        self._apps = apps
         self._seed = seed
         self._unused: dict[str, list[int | None]] = {}
 
@@ -101,8 +105,33 @@ class Stage:
         )
 
     def acting(self, person: Person | None = None, at: datetime | None = None) -> Context:
-        """For planting with an app's own functions: `pay.send(stage.acting(ann, last_night), ...)`."""
+        """For planting with an app's own functions, which take a context."""
         return self.context.as_user((person or self.user).email).at(at or self.now)
+
+    def call(
+        self, tool: str, by: Person | None = None, at: datetime | None = None, /, **arguments: object
+    ) -> Any:
+        """Plant or look up records with any app's tool, as an agent would call it, but with no signing in."""
+        found = self.tool(tool)
+        if found.slow:
+            raise AuthoringError(f"{tool} works on files, code or the clock, so it cannot plant.")
+        return found.run_signed_in(self.acting(by, at), orjson.loads(dumps(arguments))).data
+
+    def tool(self, name: str) -> Tool:
+        tools = {tool.name: tool for app in self._apps.values() for tool in app.tools}
+        if name not in tools:
+            raise AuthoringError(f"There is no tool {name!r}.{did_you_mean(name, tools)}")
+        return tools[name]
+
+    def table(self, name: str) -> Table:
+        """Any app's, for the checks on records."""
+        tables = {table.name: table for app in self._apps.values() for table in app.tables}
+        if name not in tables:
+            app = self._apps.get(name.partition("_")[0])
+            own = ", ".join(table.name for table in app.tables) if app else ""
+            listed = f" That app has {own}." if own else ""
+            raise AuthoringError(f"There is no table {name!r}.{did_you_mean(name, tables)}{listed}")
+        return tables[name]
 
     def mail(
         self,

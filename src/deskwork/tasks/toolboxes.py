@@ -66,15 +66,15 @@ def every_tool(source: Source) -> tuple[Tool, ...]:
 def _sorted_out(source: Source) -> tuple[tuple[str, ...], tuple[Tool, ...]]:
     """The card's built-in apps, and the tools of its own."""
     own = {app.name: app for app in source.own_apps}
-    built_in, tools = [], []
+    built_in, tools = list[str](), list[Tool]()
     for name in source.card.apps:
         app, _, group = name.partition(":")
-        if app in own:
-            tools += [tool for tool in own[app].tools if not group or tool.group in ("", group)]
-            continue
         try:
-            tools_named(name)
+            named = (own.get(app) or find_app(app)).tools_in(group)
         except UsageError as error:
             raise AuthoringError(f"{source.path}: apps: {error}") from None
-        built_in.append(name)
+        if app in own:
+            tools += named
+        else:
+            built_in.append(name)
     return tuple(built_in), tuple(tools)

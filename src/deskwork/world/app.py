@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, TypeVar
 
-from deskwork.config.errors import AuthoringError
+from deskwork.config.errors import AuthoringError, UsageError
 from deskwork.world.context import Context
 from deskwork.world.tables import Table
 from deskwork.world.tools import Tool
@@ -71,6 +71,13 @@ class App:
     @property
     def groups(self) -> list[str]:
         return list(dict.fromkeys(tool.group for tool in self.tools if tool.group))
+
+    def tools_in(self, group: str) -> list[Tool]:
+        """That group's tools and those in no group, or all of them when none is named."""
+        if group and group not in self.groups:
+            groups = ", ".join(self.groups) or "none"
+            raise UsageError(f"{self.name} has no group {group!r}. Its groups: {groups}.")
+        return [tool for tool in self.tools if not group or tool.group in ("", group)]
 
     def history(self, function: Callable[[Context], None]) -> Callable[[Context], None]:
         """Register a function that writes the app's past into the base world."""

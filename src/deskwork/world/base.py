@@ -7,7 +7,7 @@ import time
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
@@ -16,6 +16,7 @@ import apsw
 from filelock import FileLock
 
 from deskwork.config.cache import cache_folder
+from deskwork.config.release import sources_digest
 from deskwork.language.locales import Language
 from deskwork.world.app import App
 from deskwork.world.context import Context
@@ -46,25 +47,33 @@ class Base:
 
 def load_base(apps: Sequence[App], language: Language, sources: Iterable[Path]) -> Base:
     """`sources` are the folders whose code and words decide the data."""
-    path = cache_folder() / "worlds" / f"{language.code}-{_sources_key(sources)}.world"
+    path = cache_folder() / "worlds" / f"{language.code}-{sources_digest(*sources)}.world"
     image = _read(path) or _build_once(path, apps, language)
     size = len(image) - _VERSION_SIZE - _CHECKSUM_SIZE
     start = START.replace(tzinfo=language.zone)
-    timers = tuple(timer for app in apps for timer in app.timers)
-    state = State(language, Overlay(image, size), start, Draws("world"), _searched(apps), timers)
+    state = with_apps(State(language, Overlay(image, size), start, Draws("world"), {}), apps)
     return Base(image[size : size + _VERSION_SIZE].decode(), state)
+
+
+def with_apps(state: State, apps: Sequence[App]) -> State:
+    """A state that keeps these apps' search indexes current, and runs their timers."""
+    timers = (*state.timers, *(timer for app in apps for timer in app.timers))
+    return replace(state, searched={**state.searched, **_searched(apps)}, timers=timers)
+
+
+def create_tables(app: App, db: Database) -> None:
+    for statement in (statement for table in app.tables for statement in table.schema()):
+        db.all(statement)
+
+
+def write_history(app: App, ctx: Context) -> None:
+    for history in app.histories:
+        # The stream's name leaves the language out: all three get the same company.
+        history(replace(ctx, draws=Draws("history", app.name, history.__name__)))
 
 
 def _searched(apps: Sequence[App]) -> Searched:
     return {table.name: table.search for app in apps for table in app.tables if table.search}
-
-
-def _sources_key(folders: Iterable[Path]) -> str:
-    digest = hashlib.blake2b(digest_size=8)
-    for folder in folders:
-        for path in sorted([*folder.rglob("*.py"), *folder.rglob("*.toml")]):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()
 
 
 def _read(path: Path) -> mmap.mmap | None:
@@ -104,14 +113,11 @@ def _build(apps: Sequence[App], language: Language) -> bytes:
     db = Database(connection, language.zone, _searched(apps))
     tables = [table for app in apps for table in app.tables]
     with connection:
-        for table in tables:
-            connection.execute(";".join(table.schema()))
-        histories = [(app, history) for app in apps for history in app.histories]
+        for app in apps:
+            create_tables(app, db)
         with db.in_bulk():
-            for app, history in _watched(histories, f"Building the {language.code} world, once"):
-                # The stream's name leaves the language out: all three get the same company.
-                draws = Draws("history", app.name, history.__name__)
-                history(Context(db, language, START.replace(tzinfo=language.zone), draws))
+            for app in _watched(apps, f"Building the {language.code} world, once"):
+                write_history(app, Context(db, language, START.replace(tzinfo=language.zone), Draws()))
         digest = hashlib.blake2b(digest_size=_VERSION_SIZE // 2)
         for table in tables:
             for row in connection.execute(f"SELECT * FROM {table.name} ORDER BY rowid"):

@@ -1,8 +1,7 @@
 """A [[checks]] entry as a rule. Everything that one entry asks must hold."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from datetime import date
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -15,12 +14,11 @@ from deskwork.grading.listings import Listing
 from deskwork.grading.matches import Match, containing, including, one_of
 from deskwork.grading.office import Deliverable, opens
 from deskwork.grading.prose import answering, stating
-from deskwork.language.codes import Lang
 from deskwork.packs.declared.csv_rows import as_value, read_rows
 from deskwork.packs.declared.entries import CheckEntry, TableEntry
 from deskwork.packs.declared.names import Names
 from deskwork.tasks.correspondence import mailed, told
-from deskwork.world import Table
+from deskwork.tasks.stage import Stage
 
 _ON_A_FILE = (
     *("select", "editable", "exists", "gone", "count", "reads", "in_order", "has", "cells", "figures"),
@@ -44,11 +42,7 @@ _NEEDS = dict.fromkeys(_ON_A_FILE, ("file",)) | {
 class Vocabulary:
     folder: Path
     names: Names
-    inputs: Mapping[str, bytes]
-    tables: Mapping[str, Table]
-    tools: Mapping[str, object]
-    lang: Lang
-    today: date
+    stage: Stage
 
     def rule(self, entry: CheckEntry) -> rubric.Rule:
         given = entry.model_fields_set
@@ -70,9 +64,11 @@ class Vocabulary:
     def _on_file(self, entry: CheckEntry) -> list[Check]:
         if entry.file is None:
             return []
-        file = Deliverable(entry.file, made_from=entry.file if entry.file in self.inputs else None)
+        file = Deliverable(
+            entry.file, made_from=entry.file if entry.file in self.stage.script.files else None
+        )
         part = file.select(**self.names.filled(entry.select)) if entry.select else file
-        makers = {
+        makers: dict[str, Callable[[Any], Iterable[Check]]] = {
             "editable": lambda _: [file.is_editable()],
             "exists": lambda _: [part.exists()],
             "gone": lambda _: [part.is_gone()],
@@ -91,14 +87,13 @@ class Vocabulary:
             "flawed": lambda _: [file.has_flaws()],
         }
         asked = ((make, getattr(entry, key)) for key, make in makers.items())
-        checks = [check for make, value in asked if value is not None for check in make(value)]  # type: ignore[no-untyped-call]
+        checks = [check for make, value in asked if value is not None for check in make(value)]
         return checks or [part.exists() if entry.select else file.opens()]
 
     def _on_table(self, path: str, table: TableEntry) -> Iterator[Check]:
-        written = read_rows(self.folder / table.csv, self.today) if table.csv else []
-        read = [
-            {name: as_value(text, self.lang, self.today) for name, text in row.items()} for row in written
-        ]
+        lang, today = self.stage.words.language.code, self.stage.today
+        written = read_rows(self.folder / table.csv, today) if table.csv else []
+        read = [{name: as_value(text, lang, today) for name, text in row.items()} for row in written]
         rows = [{name: self._fact(value) for name, value in row.items()} for row in [*table.rows, *read]]
         heads = list(dict.fromkeys(name for row in rows for name in row))
         for name in [table.key, *(table.columns or ())] if rows else ():
@@ -117,19 +112,15 @@ class Vocabulary:
     def _on_records(self, entry: CheckEntry) -> Iterator[Check]:
         values, key = self._values(entry.values), self.names.filled(entry.id)
         if entry.added:
-            yield records.added(self._table(entry.added), **values)
+            yield records.added(self.stage.table(entry.added), **values)
         if entry.ever_added:
-            yield records.any_added(self._table(entry.ever_added), **values)
+            yield records.any_added(self.stage.table(entry.ever_added), **values)
         if entry.changed:
-            yield records.changed(self._table(entry.changed), key, also=entry.also, **values)
+            yield records.changed(self.stage.table(entry.changed), key, also=entry.also, **values)
         if entry.removed:
-            yield records.removed(self._table(entry.removed), key)
+            yield records.removed(self.stage.table(entry.removed), key)
         if entry.called:
-            if entry.called not in self.tools:
-                raise AuthoringError(
-                    f"There is no tool {entry.called!r}.{did_you_mean(entry.called, self.tools)}"
-                )
-            yield conduct.called(entry.called, **values)
+            yield conduct.called(self.stage.tool(entry.called).name, **values)
 
     def _on_words(self, entry: CheckEntry) -> Iterator[Check]:
         said = [None] if entry.says is None else [_in_prose(fact) for fact in self._facts(entry.says)]
@@ -142,13 +133,6 @@ class Vocabulary:
             facts = self._facts(entry.answer)
             is_one_fact = len(facts) == 1 and not isinstance(facts[0], Match)
             yield from map(conduct.answer, [answering(facts[0])] if is_one_fact else map(_in_prose, facts))
-
-    def _table(self, name: str) -> Table:
-        if name not in self.tables:
-            alike = [known for known in self.tables if known.partition("_")[0] == name.partition("_")[0]]
-            listed = f" That app has {', '.join(alike)}." if alike else ""
-            raise AuthoringError(f"There is no table {name!r}.{did_you_mean(name, self.tables)}{listed}")
-        return self.tables[name]
 
     def _facts(self, value: Any) -> list[Any]:
         return [self._fact(item) for item in (value if isinstance(value, list) else [value])]

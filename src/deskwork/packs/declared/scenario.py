@@ -1,18 +1,15 @@
 """A task.toml as a scenario."""
 
 import base64
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
 
-import orjson
-
-from deskwork.apps import APPS, people
+from deskwork.apps import people
 from deskwork.apps.people import Person
 from deskwork.config.errors import AuthoringError, DeskworkError, did_you_mean
-from deskwork.config.jsontext import dumps
 from deskwork.config.toml_files import read_toml, validated
 from deskwork.grading.rubric import Rubric
 from deskwork.packs.declared.checks import Vocabulary
@@ -32,7 +29,7 @@ from deskwork.tasks.protocols import UserMessage
 from deskwork.tasks.scenario import Scenario
 from deskwork.tasks.solver import Solver
 from deskwork.tasks.stage import Stage
-from deskwork.world import App, Context, Tool
+from deskwork.world import Context, Tool
 
 KNOWN_AS = "known_as"
 _PIECE_BYTES = 300_000
@@ -48,10 +45,8 @@ class _Given:
 
 
 class Declared(Scenario):
-    def __init__(self, path: Path, entry: TaskEntry, tools: Sequence[Tool], own_apps: Sequence[App]) -> None:
+    def __init__(self, path: Path, entry: TaskEntry) -> None:
         self._path, self._entry = path, entry
-        self._tools = {tool.name: tool for tool in tools}
-        self._tables = {table.name: table for app in (*APPS.values(), *own_apps) for table in app.tables}
 
     def arrange(self, stage: Stage) -> Rubric:
         entry, folder, names = self._entry, self._path.parent, Names()
@@ -68,8 +63,7 @@ class Declared(Scenario):
         with self._at("request"):
             stage.script.messages.append(UserMessage(str(names.filled(entry.request.strip()))))
             stage.script.said.append({"names": names})
-        known = names, stage.script.files, self._tables, self._tools
-        vocabulary, rules = Vocabulary(folder, *known, stage.words.language.code, stage.today), []
+        vocabulary, rules = Vocabulary(folder, names, stage), []
         for number, check in enumerate(entry.checks, 1):
             with self._at(f"checks[{number}] ({check.name})"):
                 rules.append(vocabulary.rule(check))
@@ -94,24 +88,20 @@ class Declared(Scenario):
 
     def _plant(self, stage: Stage, names: Names, records: RecordsEntry, key: str) -> None:
         with self._at(key):
-            tool = self._tools.get(records.tool)
-            if tool is None:
-                raise AuthoringError(
-                    f"There is no tool {records.tool!r}.{did_you_mean(records.tool, self._tools)}"
-                )
+            tool = stage.tool(records.tool)
             if tool.slow or not tool.writes or not (records.rows or records.csv):
                 raise AuthoringError("It needs a tool that writes an app's records, and `rows` or `csv`.")
-            at = stage.moment(-records.days_ago, 9)
-            ctx = stage.acting(names.person(records.by), at)
+            by, at = names.person(records.by), stage.moment(-records.days_ago, 9)
             rows = [(f"{key}.rows[{number}]", row) for number, row in enumerate(records.rows, 1)]
             written = read_rows(self._path.parent / records.csv, stage.today) if records.csv else []
             for number, cells in enumerate(written, 1):
-                rows.append((f"{key}, row {number} of {records.csv}", _arguments(cells, tool, ctx)))
+                arguments = _arguments(cells, tool, stage.acting(by, at))
+                rows.append((f"{key}, row {number} of {records.csv}", arguments))
         for place, row in rows:
             with self._at(place):
-                arguments = orjson.loads(dumps(names.filled(row)))
+                arguments = names.filled(row)
                 name = arguments.pop(KNOWN_AS, None)
-                made = tool.run_signed_in(ctx, arguments).data
+                made = stage.call(tool.name, by, at, **arguments)
                 if name is not None:
                     names.add(str(name), made if isinstance(made, dict) else {})
 
