@@ -58,6 +58,7 @@ bench: $(VENV)/.tools .peers/inspect/.installed .peers/appworld/.installed
 pins: $(VENV)/.tools
 	$(BIN)/python -m tests.suites.pins
 	$(BIN)/python -m tests.reference_pages
+	$(BIN)/python -m tests.public_names
 
 # After a change to the dependencies. It needs uv.
 lock:

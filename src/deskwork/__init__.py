@@ -1,6 +1,6 @@
 """Deskwork: a benchmark for LLM agents that do desk work.
 
-The names below and those in `deskwork.authoring` are public. Everything else is internal.
+The names below and those in `deskwork.authoring` are public, as docs/api.md says. All else is internal.
 """
 
 from importlib import import_module
