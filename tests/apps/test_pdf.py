@@ -25,7 +25,7 @@ def form(office):
     fields.textfield(name="number", value="17", x=50, y=660, fieldFlags="readOnly")
     fields.checkbox(name="agreed", x=50, y=620)
     fields.choice(name="city", value="Omsk", options=["Omsk", "Xian"], x=50, y=560)
-    for x, value in ((50, "rail"), (90, "air")):
+    for x, value in ((50, "rail"), (90, "OfficeCar")):
         fields.radio(name="by", value=value, selected=value == "rail", x=x, y=520)
     canvas.showPage()
     canvas.save()
@@ -114,7 +114,8 @@ def test_assembling_all_pages_changes_nothing(pdf, form):
 
 
 def test_a_form_is_described_and_filled(form):
-    answers = {"name": "Пётр 王", "agreed": True, "city": "xian", "by": "air"}
+    assert {field["name"]: field["value"] for field in form("describe")["form_fields"]}["agreed"] is False
+    answers = {"name": "Пётр 王", "agreed": True, "city": "xian", "by": "OfficeCar"}
     fields = [{"name": name, "value": value} for name, value in answers.items()]
     assert form.touched("fill_form", fields=fields) == {"changed form_field"}
     described = {field["name"]: field for field in form("describe")["form_fields"]}
@@ -122,7 +123,7 @@ def test_a_form_is_described_and_filled(form):
         "city": "Xian",
         "number": "17",
     }
-    assert (described["by"]["options"], described["name"]["label"]) == (["rail", "air"], "Full name")
+    assert (described["by"]["options"], described["name"]["label"]) == (["rail", "OfficeCar"], "Full name")
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,7 @@ def describe(data: bytes, name: str) -> list[dict[str, Any]]:
     for key, one in _fields(opened(data, name)).items():
         value = str(one.get("/V"))
         if one.kind in ("checkbox", "radio"):
-            value = value.removeprefix("/").replace("Off", "")
+            value = "" if value in ("/Off", "Off") else value.removeprefix("/")
         details = {
             "label": str(one.get("/TU")),
             "options": list(one.options.values()) if one.kind != "checkbox" or len(one.options) > 1 else None,
@@ -165,7 +165,7 @@ def _draw(lettering: Lettering, one: _Field, widget: Any, text: str) -> None:
     left, bottom, right, top = map(float, widget["/Rect"])
     width, height = abs(right - left), abs(top - bottom)
     outer = width, height
-    look = widget["/MK"] if "/MK" in widget else {}  # noqa: SIM401
+    look = widget.get("/MK", DictionaryObject()).get_object()
     if turn := int(look.get("/R", 0)) % 360:
         lettering.canvas.translate(width * (turn in (90, 180)), height * (turn in (180, 270)))
         lettering.canvas.rotate(turn)

@@ -19,6 +19,7 @@ _PARSER = MarkdownIt("commonmark", {"html": False}).enable("table")
 _COMMANDS: dict[str, Block] = {"[contents]": build.Contents(), "[pagebreak]": build.PageBreak()}
 _LEVELS: dict[str, Literal[1, 2, 3]] = {"h1": 1, "h2": 1, "h3": 2}
 _LISTS = ("bullet_list", "ordered_list")
+_PLAIN = Run("")
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,7 @@ def _joined(nodes: list[SyntaxTreeNode]) -> list[Run]:
     return [run for node in nodes for run in (Run("\n"), *_runs(node))][1:]
 
 
-def _runs(node: SyntaxTreeNode, look: Run = Run("")) -> list[Run]:  # noqa: B008
+def _runs(node: SyntaxTreeNode, look: Run = _PLAIN) -> list[Run]:
     if node.type in ("softbreak", "hardbreak"):
         return [Run("\n")]
     if node.type in (*_LISTS, "list_item"):
