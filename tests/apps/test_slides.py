@@ -168,6 +168,18 @@ def test_connectors_are_glued_and_follow_their_shapes(plan):
     assert [props[name] for name in ("start_x", "start_y", "end_x", "end_y")] == [450, 250, 300, 400]
 
 
+def test_the_outline_shows_a_connectors_dashes_and_arrowheads(plan):
+    joined = {"start": 4, "end": 3}
+    plan.call(
+        "connect",
+        slide=5,
+        connectors=[joined | {"dashed": True, "arrow": "both"}, joined | {"arrow": "none"}],
+    )
+    *_, dashed, plain = (line for line in plan.call("read", slides="5").splitlines() if "] connector" in line)
+    assert dashed.endswith("line_dash=dash start_arrow=triangle end_arrow=triangle")
+    assert "dash" not in plain and "arrow" not in plain
+
+
 def test_positions_are_those_on_the_slide_even_in_a_scaled_group(plan):
     plan.call("arrange_shapes", slide=5, group=[3, 4])
     group = plan.all("group")[0].props["id"]

@@ -10,8 +10,9 @@ from deskwork.documents import Element
 from deskwork.documents.build.measure import text_width
 
 _BOX = ("x", "y", "width", "height", "rotation")
+_LINE = ("line_dash", "start_arrow", "end_arrow")
 _DETAILS = {
-    "connector": ("start_id", "end_id", "start_x", "start_y", "end_x", "end_y"),
+    "connector": ("start_id", "end_id", "start_x", "start_y", "end_x", "end_y", *_LINE),
     "table": (*_BOX, "rows", "columns", "merged"),
     "picture": (*_BOX, "alt"),
     "media": (*_BOX, "name", "alt", "autoplay"),
