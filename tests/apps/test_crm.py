@@ -55,9 +55,9 @@ def test_all_staff_read_and_only_the_right_department_writes(office, ann, clerk,
         ("company's staff", lambda: office.call(outsider, "crm_list_invoices")),
         ("sales or finance", lambda: office.call(engineer, "crm_create_account", name="X")),
         ("must work in sales", lambda: office.call(clerk, "crm_create_account", name="X")),
-        ("in sales", lambda: open_deal(office, clerk, zoo)),
-        ("in finance", lambda: bill(office, ann, zoo)),
-        ("in finance", lambda: office.call(ann, "crm_update_account", account_id=zoo, on_hold=True)),
+        ("Only sales staff", lambda: open_deal(office, clerk, zoo)),
+        ("Only finance staff", lambda: bill(office, ann, zoo)),
+        ("Only finance staff", lambda: office.call(ann, "crm_update_account", account_id=zoo, on_hold=True)),
     ]:
         with pytest.raises(ToolError, match=why):
             attempt()

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from deskwork.apps import hr, mail, people
 from deskwork.apps.crm.tables import accounts, contacts
+from deskwork.apps.people.access import require_staff
 from deskwork.language.phrases import Phrasebook
 from deskwork.world import Context, Query, Row, Table, ToolError
 from deskwork.world.search import MAX_TERMS
@@ -11,17 +12,8 @@ from deskwork.world.search import MAX_TERMS
 WORDS = Phrasebook(Path(__file__).with_name("words.toml"))
 
 
-def require(ctx: Context, *departments: str) -> None:
-    """With no departments, anyone on the staff will do."""
-    department = people.by_email(ctx, ctx.user).department
-    if department is None:
-        raise ToolError("Only the company's staff may use the CRM.")
-    if departments and department not in departments:
-        raise ToolError(f"Only people in {' or '.join(departments)} may do this. Ask someone there.")
-
-
 def readable(ctx: Context, table: Table) -> Query:
-    require(ctx)
+    require_staff(ctx)
     return table.where("merged_into IS NULL" if table in (accounts, contacts) else "true")
 
 

@@ -3,9 +3,10 @@
 from datetime import date
 
 from deskwork.apps import people
-from deskwork.apps.crm.access import announce, containing, key_of, readable, record, require, trimmed, under
+from deskwork.apps.crm.access import announce, containing, key_of, readable, record, trimmed, under
 from deskwork.apps.crm.tables import accounts, activities, app, contacts, deals, leads
 from deskwork.apps.crm.views import Activity, ActivityKind
+from deskwork.apps.people.access import require_staff
 from deskwork.world import Context, Day, Email, Id, Line, Page, PageNumber, PageSize, Row, Text, ToolError
 
 
@@ -66,7 +67,7 @@ def log_activity(
         day: When it took place, or when a follow-up is due. By default, today.
         owner: Who did it or is to do it. By default, you. Anyone else is told by mail.
     """
-    require(ctx)
+    require_staff(ctx)
     activity = ctx.db.insert(
         activities,
         **_subject(ctx, account_id, deal_id, contact_id, lead_id),
@@ -92,7 +93,7 @@ def update_activity(
 
     For its owner, whoever logged it, and the head of sales.
     """
-    require(ctx)
+    require_staff(ctx)
     before = record(ctx, activities, activity_id)
     head = ctx.db.get(people.departments, "sales")["head"]
     if ctx.user not in (before["owner"], before["created_by"], head):

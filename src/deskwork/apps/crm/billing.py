@@ -3,9 +3,10 @@
 from datetime import date, timedelta
 from typing import Literal
 
-from deskwork.apps.crm.access import containing, key_of, readable, record, require, trimmed, under
+from deskwork.apps.crm.access import containing, key_of, readable, record, trimmed, under
 from deskwork.apps.crm.tables import accounts, app, deals, invoices, payments
 from deskwork.apps.crm.views import Invoice, Payment
+from deskwork.apps.people.access import require_department
 from deskwork.world import Amount, Context, Day, Id, Line, Page, PageNumber, PageSize, Row, ToolError
 
 _ORDERS = {"newest": "issued_on DESC, rowid DESC", "due": "due_on", "most_owed": "amount - paid DESC"}
@@ -61,7 +62,7 @@ def create_invoice(
         issued_on: By default, today.
         due_on: By default, after the account's payment days.
     """
-    require(ctx, "finance")
+    require_department(ctx, "issue invoices", "finance")
     account, issued_on = record(ctx, accounts, account_id), issued_on or ctx.today
     if deal_id is not None:
         deal = record(ctx, deals, deal_id)
@@ -156,7 +157,7 @@ def record_payment(
 @app.tool(writes=True, group="billing")
 def reverse_payment(ctx: Context, payment_id: Id) -> Invoice:
     """Strike out a payment that was recorded by mistake, so that it is owed again. For finance."""
-    require(ctx, "finance")
+    require_department(ctx, "reverse payments", "finance")
     payment = record(ctx, payments, payment_id)
     if payment["is_reversed"]:
         raise ToolError("This payment is reversed already.")
@@ -170,7 +171,7 @@ def invoice_number(day: date, serial: int) -> str:
 
 
 def _open_invoice(ctx: Context, invoice_id: int) -> Row:
-    require(ctx, "finance")
+    require_department(ctx, "change invoices and record payments", "finance")
     invoice = record(ctx, invoices, invoice_id)
     if invoice["status"] != "open":
         raise ToolError(f"The invoice {invoice['number']} is {invoice['status']} already.")

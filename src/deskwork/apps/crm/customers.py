@@ -5,10 +5,11 @@ from typing import Annotated
 from pydantic import Field
 
 from deskwork.apps import people
-from deskwork.apps.crm.access import hand_over, key_of, readable, record, require, salesperson, trimmed, under
+from deskwork.apps.crm.access import hand_over, key_of, readable, record, salesperson, trimmed, under
 from deskwork.apps.crm.activity import last_activity
 from deskwork.apps.crm.tables import UNDER_ACCOUNT, accounts, app, contacts
 from deskwork.apps.crm.views import Account, Contact, Industry, WholeAccount
+from deskwork.apps.people.access import require_department
 from deskwork.world import Context, Email, Id, Line, Page, PageNumber, PageSize, ToolError
 
 PaymentDays = Annotated[int, Field(ge=0, le=365, description="Days from an invoice's issue to its due date.")]
@@ -77,7 +78,7 @@ def create_account(
     Args:
         owner: Someone in sales. By default, you.
     """
-    require(ctx, "sales", "finance")
+    require_department(ctx, "add accounts", "sales", "finance")
     details = trimmed(name=name, industry=industry, city=city, website=website, tax_number=tax_number)
     terms = {"payment_days": payment_days, "owner": salesperson(ctx, owner or ctx.user)}
     return get_account(ctx, ctx.db.insert(accounts, **details, **terms, created_at=ctx.now)["id"])
@@ -102,10 +103,10 @@ def update_account(
         on_hold: A credit hold, which only finance sets or lifts. No deal can be won during it.
         owner: Only the present owner or the head of sales may change it. Deals and follow-ups keep theirs.
     """
-    require(ctx, "sales", "finance")
+    require_department(ctx, "change accounts", "sales", "finance")
     account = record(ctx, accounts, account_id)
     if on_hold not in (None, account["on_hold"]):
-        require(ctx, "finance")
+        require_department(ctx, "set or lift a credit hold", "finance")
     hand_over(ctx, account, owner, account["name"])
     details = trimmed(name=name, industry=industry, city=city, website=website, tax_number=tax_number)
     terms = trimmed(payment_days=payment_days, on_hold=on_hold, owner=owner)
@@ -150,7 +151,7 @@ def create_contact(
     Args:
         gets_invoices: Whether invoices and reminders should go to them.
     """
-    require(ctx, "sales", "finance")
+    require_department(ctx, "add contacts", "sales", "finance")
     details = trimmed(name=name, title=title, email=email or "", phone=phone, gets_invoices=gets_invoices)
     account = record(ctx, accounts, account_id)
     return Contact(**ctx.db.insert(contacts, **under(account), **details, created_at=ctx.now))
@@ -173,7 +174,7 @@ def update_contact(
     Args:
         account_id: Moves a contact who was filed under the wrong account, and is on no deal.
     """
-    require(ctx, "sales", "finance")
+    require_department(ctx, "change contacts", "sales", "finance")
     contact = record(ctx, contacts, contact_id)
     changes = trimmed(
         name=name, title=title, email=email, phone=phone, gets_invoices=gets_invoices, has_left=has_left

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from deskwork.apps.crm.access import record, require
+from deskwork.apps.crm.access import record
 from deskwork.apps.crm.customers import get_account
 from deskwork.apps.crm.tables import UNDER_ACCOUNT, accounts, activities, app, contacts, deals, leads
 from deskwork.apps.crm.views import Contact, WholeAccount
+from deskwork.apps.people.access import require_department
 from deskwork.world import Context, Id, Row, Table, ToolError
 
 
@@ -44,7 +45,7 @@ def merge_contacts(ctx: Context, keep_id: Id, duplicate_id: Id) -> Contact:
 
 
 def _merge(ctx: Context, table: Table, keep_id: int, duplicate_id: int, fillable: Sequence[str]) -> Row:
-    require(ctx, "sales", "finance")
+    require_department(ctx, "merge records", "sales", "finance")
     if keep_id == duplicate_id:
         raise ToolError("`keep_id` and `duplicate_id` must differ.")
     kept, duplicate = record(ctx, table, keep_id), record(ctx, table, duplicate_id)

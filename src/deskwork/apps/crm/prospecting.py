@@ -2,10 +2,11 @@
 
 from typing import Literal
 
-from deskwork.apps.crm.access import containing, hand_over, readable, record, require, trimmed, under
+from deskwork.apps.crm.access import containing, hand_over, readable, record, trimmed, under
 from deskwork.apps.crm.customers import create_account, create_contact
 from deskwork.apps.crm.tables import accounts, activities, app, contacts, leads
 from deskwork.apps.crm.views import Industry, Lead, LeadStatus, Source
+from deskwork.apps.people.access import require_department
 from deskwork.world import Context, Day, Email, Id, Line, Page, PageNumber, PageSize, Row, Text, ToolError
 
 
@@ -55,7 +56,7 @@ def create_lead(
     Args:
         owner: Someone in sales, who is told by mail. By default, nobody.
     """
-    require(ctx, "sales", "marketing")
+    require_department(ctx, "add leads", "sales", "marketing")
     person = trimmed(name=name, company=company, email=email or "", phone=phone, city=city, notes=notes)
     hand_over(ctx, {"owner": None}, owner, person["company"])
     more = {"industry": industry, "source": source, "owner": owner, "status": "new"}
@@ -82,7 +83,7 @@ def update_lead(
     Args:
         owner: Once a lead has one, only they or the head of sales may change it.
     """
-    require(ctx, "sales", "marketing")
+    require_department(ctx, "change leads", "sales", "marketing")
     lead = _unconverted(ctx, lead_id)
     hand_over(ctx, lead, owner, lead["company"])
     person = trimmed(name=name, company=company, email=email, phone=phone, city=city, notes=notes)
@@ -99,7 +100,7 @@ def convert_lead(ctx: Context, lead_id: Id, account_id: Id | None = None) -> Lea
     Args:
         account_id: The firm's account, if it has one. Otherwise one is made, for the lead's owner or you.
     """
-    require(ctx, "sales")
+    require_department(ctx, "convert leads", "sales")
     lead = _unconverted(ctx, lead_id)
     if lead["status"] == "disqualified":
         raise ToolError("This lead is disqualified. Change its status first with crm_update_lead.")

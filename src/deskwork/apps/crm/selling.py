@@ -5,10 +5,11 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from deskwork.apps.crm.access import containing, hand_over, key_of, readable, record, require, trimmed, under
+from deskwork.apps.crm.access import containing, hand_over, key_of, readable, record, trimmed, under
 from deskwork.apps.crm.activity import last_activity
 from deskwork.apps.crm.tables import accounts, app, contacts, deals, invoices, stage_changes
 from deskwork.apps.crm.views import Deal, PipelineRow, Stage, WholeDeal
+from deskwork.apps.people.access import require_department
 from deskwork.world import (
     Amount,
     Context,
@@ -95,7 +96,7 @@ def create_deal(
         probability: In percent. By default 10, 25, 50 or 75, by its stage.
         owner: By default, the account's owner.
     """
-    require(ctx, "sales")
+    require_department(ctx, "open deals", "sales")
     account = record(ctx, accounts, account_id)
     deal = ctx.db.insert(
         deals,
@@ -138,7 +139,7 @@ def update_deal(
         lost_reason: Needed to lose a deal.
         owner: Only the present owner or the head of sales may change it.
     """
-    require(ctx, "sales")
+    require_department(ctx, "change deals", "sales")
     deal = record(ctx, deals, deal_id)
     hand_over(ctx, deal, owner, _title(deal))
     if stage and stage != deal["stage"]:

@@ -12,7 +12,7 @@ from deskwork.apps.drive.showing import page_of, placed, shown, url_of
 from deskwork.apps.drive.storage import grant
 from deskwork.apps.drive.tables import ALL_STAFF, app, items, key_of, shares
 from deskwork.apps.drive.views import Access, Exposure, Item, Link, Role, Share
-from deskwork.apps.hr.access import department_key
+from deskwork.apps.people.access import department_key
 from deskwork.language.phrases import Phrasebook
 from deskwork.world import Context, Email, Id, Line, Page, PageNumber, PageSize, Row, ToolError
 

@@ -9,7 +9,7 @@ from deskwork.apps.forms.access import managed_form, require_open, shown, silent
 from deskwork.apps.forms.editing import still_to_come
 from deskwork.apps.forms.tables import app, forms, reminders
 from deskwork.apps.forms.views import Form
-from deskwork.apps.hr.access import department_key
+from deskwork.apps.people.access import department_key
 from deskwork.language.phrases import Phrasebook
 from deskwork.world import Context, Day, Id, Line, Row, ToolError
 

@@ -6,8 +6,7 @@ from deskwork.apps import people
 from deskwork.apps.helpdesk.desk import Body, Title, announce, live_ticket, workable_ticket, write_on
 from deskwork.apps.helpdesk.tables import app, canned_replies, tickets
 from deskwork.apps.helpdesk.views import CannedReply, Message
-from deskwork.apps.hr.access import require_staff
-from deskwork.apps.store.access import require_department
+from deskwork.apps.people.access import require_department, require_staff
 from deskwork.language.folding import fold
 from deskwork.world import Context, Id, Page, PageNumber, PageSize, Row, ToolError, given
 

@@ -10,7 +10,7 @@ from deskwork.apps import mail
 from deskwork.apps.helpdesk.service_levels import deadlines
 from deskwork.apps.helpdesk.tables import messages, ratings, sla_policies, tickets
 from deskwork.apps.helpdesk.views import Priority, QueueKey
-from deskwork.apps.store.access import require_department
+from deskwork.apps.people.access import require_department
 from deskwork.apps.store.finding import customer_row, order_row
 from deskwork.language.phrases import Phrasebook
 from deskwork.world import Context, Row, ToolError

@@ -8,7 +8,7 @@ from deskwork.apps.helpdesk import tables
 from deskwork.apps.helpdesk.desk import WORDS
 from deskwork.apps.helpdesk.occasions import Occasion, occasions
 from deskwork.apps.helpdesk.service_levels import deadlines, head_of_support
-from deskwork.apps.store.roster import Roster
+from deskwork.apps.hr.roster import Roster
 from deskwork.language.phrases import Phrasebook
 from deskwork.world import Context, Row, Table
 from deskwork.world.database import FIRST_ID, LAST_ID

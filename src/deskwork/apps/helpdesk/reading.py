@@ -6,7 +6,7 @@ from deskwork.apps.helpdesk.desk import Tag, ticket_row
 from deskwork.apps.helpdesk.service_levels import BREACHES
 from deskwork.apps.helpdesk.tables import app, escalations, messages, ratings, tickets
 from deskwork.apps.helpdesk.views import Priority, Queue, QueueKey, Status, Ticket, WholeTicket
-from deskwork.apps.hr.access import require_staff
+from deskwork.apps.people.access import require_staff
 from deskwork.world import Context, Day, Email, Id, Line, Page, PageNumber, PageSize
 
 UNSOLVED = "status IN ('open', 'pending')"

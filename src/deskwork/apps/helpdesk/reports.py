@@ -7,7 +7,7 @@ from pydantic import Field
 from deskwork.apps.helpdesk.service_levels import BREACHES
 from deskwork.apps.helpdesk.tables import app, ratings, tickets
 from deskwork.apps.helpdesk.views import Performance, Rating
-from deskwork.apps.hr.access import require_staff
+from deskwork.apps.people.access import require_staff
 from deskwork.world import Context, Day, Email, Page, PageNumber, PageSize
 
 Score = Annotated[int, Field(ge=1, le=5)]

@@ -8,7 +8,7 @@ from pydantic import Field
 from deskwork.apps import people
 from deskwork.apps.helpdesk.tables import app, sla_policies
 from deskwork.apps.helpdesk.views import Priority, SlaPolicy
-from deskwork.apps.hr.access import require_staff
+from deskwork.apps.people.access import require_staff
 from deskwork.world import Context, Row, ToolError, given
 
 Hours = Annotated[int, Field(ge=1, le=2000)]

@@ -17,7 +17,7 @@ from deskwork.apps.helpdesk.reading import get_ticket
 from deskwork.apps.helpdesk.service_levels import head_of_support
 from deskwork.apps.helpdesk.tables import app, escalations, messages, tickets
 from deskwork.apps.helpdesk.views import Priority, QueueKey, Status, Ticket, WholeTicket
-from deskwork.apps.hr.access import require_staff
+from deskwork.apps.people.access import require_staff
 from deskwork.world import Context, Email, Id, ToolError, given
 
 

@@ -3,17 +3,11 @@
 from datetime import date, timedelta
 
 from deskwork.apps import people
-from deskwork.apps.hr.access import (
-    DepartmentName,
-    employment,
-    in_hr,
-    named_page,
-    of_department,
-    require_staff,
-)
+from deskwork.apps.hr.access import DepartmentName, employment, in_hr, named_page, of_department
 from deskwork.apps.hr.notices import WORDS, announce
 from deskwork.apps.hr.tables import app, leave, trips
 from deskwork.apps.hr.views import Away, Status
+from deskwork.apps.people.access import require_staff
 from deskwork.world import Context, Day, Email, Page, PageNumber, PageSize, Query, Row, Table, ToolError
 
 MAX_DAYS = 366

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 
 from deskwork.apps import people
 from deskwork.apps.hr.tables import employees
-from deskwork.language.folding import fold
+from deskwork.apps.people.access import department_key
 from deskwork.world import Context, Page, Query, Row, Table, ToolError
 
 M = TypeVar("M", bound=BaseModel)
@@ -24,11 +24,6 @@ def require_hr(ctx: Context) -> None:
         raise ToolError("Only the HR department may do this. Ask someone there.")
 
 
-def require_staff(ctx: Context) -> None:
-    if people.by_email(ctx, ctx.user).department is None:
-        raise ToolError("Only the company's staff may see this.")
-
-
 def employment(ctx: Context, email: str) -> Row:
     record = ctx.db.first(employees.where("email = ?", email))
     if record is None:
@@ -41,14 +36,6 @@ def visible_employment(ctx: Context, email: str) -> Row:
     if ctx.user not in (email, people.by_email(ctx, email).manager) and not in_hr(ctx):
         raise ToolError(f"Only {email}, their manager and the HR department may see their records.")
     return record
-
-
-def department_key(ctx: Context, name: str) -> str:
-    return _key(ctx, people.departments, "name", name)
-
-
-def office_key(ctx: Context, name: str) -> str:
-    return _key(ctx, people.offices, "city", name)
 
 
 def of_department(ctx: Context, query: Query, department: str | None) -> Query:
@@ -79,12 +66,3 @@ def named_page(ctx: Context, model: type[M], rows: list[Row], page: int, page_si
 
 def _person_column(table: Table) -> str:
     return "email" if table.key == "email" else "employee"
-
-
-def _key(ctx: Context, table: Table, label: str, name: str) -> str:
-    rows = ctx.db.all(table.where())
-    for row in rows:
-        if fold(name) in (row["key"], fold(row[label])):
-            return str(row["key"])
-    known = ", ".join(f"{row['key']} ({row[label]})" for row in rows)
-    raise ToolError(f"There is no {table.noun} {name!r}. There are: {known}.")

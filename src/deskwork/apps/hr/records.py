@@ -1,10 +1,11 @@
 """Tools that show the org chart and employment records."""
 
 from deskwork.apps import people
-from deskwork.apps.hr.access import DepartmentName, of_department, require_staff, visible, visible_employment
+from deskwork.apps.hr.access import DepartmentName, of_department, visible, visible_employment
 from deskwork.apps.hr.salaries import current_pay
 from deskwork.apps.hr.tables import app, employees
 from deskwork.apps.hr.views import Department, Employee, Post
+from deskwork.apps.people.access import require_staff
 from deskwork.world import Context, Day, Email, Line, Page, PageNumber, PageSize, Query, Row
 
 

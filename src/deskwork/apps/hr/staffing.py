@@ -7,11 +7,12 @@ from pydantic import Field
 
 from deskwork.apps import people
 from deskwork.apps.hr.absences import OPEN
-from deskwork.apps.hr.access import DepartmentName, department_key, employment, office_key, require_hr
+from deskwork.apps.hr.access import DepartmentName, employment, require_hr
 from deskwork.apps.hr.notices import announce
 from deskwork.apps.hr.records import current_staff, employee_view
 from deskwork.apps.hr.tables import app, employees, leave, trips
 from deskwork.apps.hr.views import Contract, Employee
+from deskwork.apps.people.access import department_key, office_key
 from deskwork.language.names import Named
 from deskwork.world import Amount, Context, Day, Email, Line, Row, ToolError, given
 

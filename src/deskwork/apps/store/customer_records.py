@@ -2,8 +2,7 @@
 
 from typing import Literal
 
-from deskwork.apps.hr.access import require_staff
-from deskwork.apps.store.access import require_department
+from deskwork.apps.people.access import require_department, require_staff
 from deskwork.apps.store.finding import Paragraphs, customer_row, require_text
 from deskwork.apps.store.tables import app, customers
 from deskwork.apps.store.views import Customer, WholeCustomer

@@ -5,8 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from deskwork.apps.hr.access import require_staff
-from deskwork.apps.store.access import require_department
+from deskwork.apps.people.access import require_department, require_staff
 from deskwork.apps.store.finding import CategoryName, Code, Quantity, category_key
 from deskwork.apps.store.tables import app, coupons
 from deskwork.apps.store.views import Coupon

@@ -2,8 +2,7 @@
 
 from datetime import timedelta
 
-from deskwork.apps.hr.access import require_staff
-from deskwork.apps.store.access import require_department
+from deskwork.apps.people.access import require_department, require_staff
 from deskwork.apps.store.finding import Code, Items, product_row, quantities, supplier_row
 from deskwork.apps.store.notices import announce, listed
 from deskwork.apps.store.shelves import shelve

@@ -4,8 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from deskwork.apps.hr.access import require_staff
-from deskwork.apps.store.access import require_department
+from deskwork.apps.people.access import require_department, require_staff
 from deskwork.apps.store.finding import Code, Paragraphs, customer_row, product_row, require_text
 from deskwork.apps.store.notices import announce
 from deskwork.apps.store.tables import app, reviews

@@ -1,6 +1,6 @@
 """Tools for getting orders to customers."""
 
-from deskwork.apps.store.access import require_department
+from deskwork.apps.people.access import require_department
 from deskwork.apps.store.finding import order_row, require_text
 from deskwork.apps.store.notices import WORDS, announce
 from deskwork.apps.store.ordering import get_order, unshipped

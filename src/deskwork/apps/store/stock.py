@@ -4,8 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from deskwork.apps.hr.access import require_staff
-from deskwork.apps.store.access import require_department
+from deskwork.apps.people.access import require_department, require_staff
 from deskwork.apps.store.finding import MAX_QUANTITY, Code, product_row, require_text
 from deskwork.apps.store.shelves import batch_row, move, shelve, take
 from deskwork.apps.store.tables import adjustments, app, batches, movements

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from typing import Literal
 
-from deskwork.apps.hr.access import require_staff
+from deskwork.apps.people.access import require_staff
 from deskwork.apps.store.finding import CategoryName, Code, category_key, product_row
 from deskwork.apps.store.tables import app, orders
 from deskwork.apps.store.views import Sales

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from deskwork.apps.hr.access import require_staff
+from deskwork.apps.people.access import require_staff
 from deskwork.apps.warehouse.engine import Value, running
 from deskwork.apps.warehouse.sources import SOURCES
 from deskwork.apps.warehouse.tables import app

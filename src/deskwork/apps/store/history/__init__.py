@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 
 from deskwork.apps import people
+from deskwork.apps.hr.roster import Roster
 from deskwork.apps.store import tables
 from deskwork.apps.store.history.aftermath import Aftermath
 from deskwork.apps.store.history.assortment import Article, assortment
@@ -10,7 +11,6 @@ from deskwork.apps.store.history.books import Books
 from deskwork.apps.store.history.promotions import coupons_since, reprice
 from deskwork.apps.store.history.stockroom import Stockroom
 from deskwork.apps.store.history.trade import Shopper, Trade
-from deskwork.apps.store.roster import Roster
 from deskwork.world import Context, Row
 
 OPENED = datetime(2024, 12, 1)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
+from deskwork.apps.hr.roster import Roster
 from deskwork.apps.store import tables
 from deskwork.apps.store.history.assortment import Article
 from deskwork.apps.store.history.books import Books
@@ -11,7 +12,6 @@ from deskwork.apps.store.history.opinions import Opinions
 from deskwork.apps.store.history.stockroom import Stockroom
 from deskwork.apps.store.notices import WORDS
 from deskwork.apps.store.pricing import SHIPPING_PENCE, worth
-from deskwork.apps.store.roster import Roster
 from deskwork.apps.store.shipping import tracking_number
 from deskwork.language.names import Named
 from deskwork.world import Context, Row

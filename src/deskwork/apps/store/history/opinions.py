@@ -3,10 +3,10 @@
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from deskwork.apps.hr.roster import Roster
 from deskwork.apps.store import tables
 from deskwork.apps.store.history.assortment import Article
 from deskwork.apps.store.history.books import Books
-from deskwork.apps.store.roster import Roster
 from deskwork.language.names import Named
 from deskwork.language.phrases import Phrasebook
 from deskwork.world import Context, Row

@@ -2,10 +2,10 @@
 
 from datetime import date, datetime, timedelta
 
+from deskwork.apps.hr.roster import Roster
 from deskwork.apps.store import tables
 from deskwork.apps.store.history.books import Books
 from deskwork.apps.store.notices import WORDS
-from deskwork.apps.store.roster import Roster
 from deskwork.world import Context, Row
 
 # Sums are in pence. A campaign comes round each year: its month, first day, length in days, and terms.

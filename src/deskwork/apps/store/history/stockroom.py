@@ -3,10 +3,10 @@
 from collections import defaultdict
 from datetime import date, datetime, timedelta
 
+from deskwork.apps.hr.roster import Roster
 from deskwork.apps.store import tables
 from deskwork.apps.store.history.books import Books
 from deskwork.apps.store.notices import WORDS
-from deskwork.apps.store.roster import Roster
 from deskwork.apps.store.shelves import batch_code
 from deskwork.world import Context, Row
 

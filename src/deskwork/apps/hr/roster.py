@@ -2,7 +2,8 @@
 
 from datetime import date
 
-from deskwork.apps import hr, people
+from deskwork.apps import people
+from deskwork.apps.hr.tables import employees, leave, trips
 from deskwork.world import Context
 
 
@@ -10,9 +11,9 @@ class Roster:
     def __init__(self, ctx: Context, department: str) -> None:
         self._draws = ctx.draws
         self._head, *self._members = people.employees(ctx, department)
-        self._hired = {row["email"]: row["hired_on"] for row in ctx.db.all(hr.employees.where())}
+        self._hired = {row["email"]: row["hired_on"] for row in ctx.db.all(employees.where())}
         self._away: dict[str, list[tuple[date, date]]] = {person.email: [] for person in self._members}
-        for table in (hr.leave, hr.trips):
+        for table in (leave, trips):
             for row in ctx.db.all(table.where("status = 'approved'")):
                 self._away.get(row["employee"], []).append((row["first_day"], row["last_day"]))
         self._at_work: dict[date, list[people.Person]] = {}
