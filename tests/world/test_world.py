@@ -204,3 +204,22 @@ def test_the_search_index_follows_every_kind_of_write(load):
     with pytest.raises(ToolError):
         call(world, "take", name="a", amount=5)
     assert (found("копейку"), found("钱"), found("took")) == (0, 1, 0)
+
+
+def test_a_small_table_is_searched_for_parts_of_words_in_any_script(load):
+    db = World(load().state).db
+    db.insert(jars, name="Ёлочная 铜钱罐", tags=["glass"])
+
+    def found(words):
+        return len(db.all(jars.where().containing(words, "name", "tags")))
+
+    assert [found(words) for words in (None, "LAS", "елоч las", "钱罐", "罐钱", "елоч tin")] == [
+        3,
+        3,
+        1,
+        1,
+        0,
+        0,
+    ]
+    with pytest.raises(ToolError, match="at most 32 words"):
+        found("a " * 33)

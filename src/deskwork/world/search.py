@@ -27,6 +27,10 @@ def match_expression(query: str) -> str:
         if words := " ".join(_WORD.findall(searchable(quoted or bare))):
             whole = quoted or words[-1].isdigit()
             phrases.append(f'"{words}"' if whole else f'"{_ENDING.sub("", words)}"*')
-    if len(phrases) > MAX_TERMS:
+    return " ".join(few_enough(phrases)) or '""'
+
+
+def few_enough(terms: list[str]) -> list[str]:
+    if len(terms) > MAX_TERMS:
         raise ToolError(f"A search takes at most {MAX_TERMS} words.")
-    return " ".join(phrases) or '""'
+    return terms

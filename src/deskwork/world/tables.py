@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 
 import apsw
 
-from deskwork.world.search import match_expression
+from deskwork.world.search import few_enough, match_expression
 
 Row = dict[str, Any]
 
@@ -109,6 +109,13 @@ class Query:
             return self
         index = f"{self.table.name}_search"
         return self.where(f"rowid IN (SELECT rowid FROM {index}(?))", match_expression(words))
+
+    def containing(self, words: str | None, *columns: str) -> "Query":
+        """Each word is a part of one of the columns. It needs no index, so it suits only small tables."""
+        found, text = self, " || ' ' || ".join(columns)
+        for word in few_enough((words or "").split()):
+            found = found.where(f"instr(searchable({text}), searchable(?))", word)
+        return found
 
     def order_by(self, order: str) -> "Query":
         return replace(self, order=f"{order}, rowid")

@@ -7,7 +7,6 @@ from deskwork.apps.crm.tables import accounts, contacts
 from deskwork.apps.people.access import require_staff
 from deskwork.language.phrases import Phrasebook
 from deskwork.world import Context, Query, Row, Table, ToolError
-from deskwork.world.search import MAX_TERMS
 
 WORDS = Phrasebook(Path(__file__).with_name("words.toml"))
 
@@ -65,14 +64,3 @@ def trimmed(**columns: object) -> Row:
         if row.get(name) == "":
             raise ToolError(f"`{name}` cannot be empty.")
     return row
-
-
-def containing(query: Query, words: str | None, *columns: str) -> Query:
-    """Search in a table that is too small to be worth a full-text index."""
-    terms = (words or "").split()
-    if len(terms) > MAX_TERMS:
-        raise ToolError(f"A search takes at most {MAX_TERMS} words.")
-    text = " || ' ' || ".join(columns)
-    for term in terms:
-        query = query.where(f"instr(searchable({text}), searchable(?))", term)
-    return query

@@ -3,7 +3,7 @@
 from datetime import date
 
 from deskwork.apps import people
-from deskwork.apps.crm.access import announce, containing, key_of, readable, record, trimmed, under
+from deskwork.apps.crm.access import announce, key_of, readable, record, trimmed, under
 from deskwork.apps.crm.tables import accounts, activities, app, contacts, deals, leads
 from deskwork.apps.crm.views import Activity, ActivityKind
 from deskwork.apps.people.access import require_staff
@@ -45,7 +45,7 @@ def list_activities(
         .where_given("day >= ?", since)
         .where_given("day <= ?", until)
     )
-    found = containing(found, query, "text").order_by("day DESC, created_at DESC")
+    found = found.containing(query, "text").order_by("day DESC, created_at DESC")
     return ctx.db.page(Activity, found, page, page_size)
 
 

@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 from typing import Literal
 
-from deskwork.apps.crm.access import containing, key_of, readable, record, trimmed, under
+from deskwork.apps.crm.access import key_of, readable, record, trimmed, under
 from deskwork.apps.crm.tables import accounts, app, deals, invoices, payments
 from deskwork.apps.crm.views import Invoice, Payment
 from deskwork.apps.people.access import require_department
@@ -40,7 +40,7 @@ def list_invoices(
         .where_given("issued_on >= ?", since)
         .where_given("issued_on <= ?", until)
     )
-    found = containing(found, query, "number", "description", "account")
+    found = found.containing(query, "number", "description", "account")
     return ctx.db.page(Invoice, found.order_by(_ORDERS[sort]), page, page_size)
 
 
@@ -125,7 +125,7 @@ def list_payments(
         .where_given("paid_on >= ?", since)
         .where_given("paid_on <= ?", until)
     )
-    found = containing(found, query, "reference", "invoice", "account")
+    found = found.containing(query, "reference", "invoice", "account")
     return ctx.db.page(Payment, found.order_by("paid_on DESC, rowid DESC"), page, page_size)
 
 

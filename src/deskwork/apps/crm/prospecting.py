@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from deskwork.apps.crm.access import containing, hand_over, readable, record, trimmed, under
+from deskwork.apps.crm.access import hand_over, readable, record, trimmed, under
 from deskwork.apps.crm.customers import create_account, create_contact
 from deskwork.apps.crm.tables import accounts, activities, app, contacts, leads
 from deskwork.apps.crm.views import Industry, Lead, LeadStatus, Source
@@ -34,7 +34,7 @@ def list_leads(
         .where_given("source = ?", source)
         .within_days("created_at", since, until, ctx.language.zone)
     )
-    found = containing(found, query, "name", "company", "email", "city", "notes")
+    found = found.containing(query, "name", "company", "email", "city", "notes")
     return ctx.db.page(Lead, found.order_by("created_at DESC"), page, page_size)
 
 

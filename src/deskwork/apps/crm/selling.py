@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from deskwork.apps.crm.access import containing, hand_over, key_of, readable, record, trimmed, under
+from deskwork.apps.crm.access import hand_over, key_of, readable, record, trimmed, under
 from deskwork.apps.crm.activity import last_activity
 from deskwork.apps.crm.tables import accounts, app, contacts, deals, invoices, stage_changes
 from deskwork.apps.crm.views import Deal, PipelineRow, Stage, WholeDeal
@@ -63,7 +63,7 @@ def list_deals(
     found = _filtered(ctx, owner, stage, since, until)
     found = found.where_given("account_id = ?", key_of(ctx, accounts, account_id))
     return ctx.db.page(
-        Deal, containing(found, query, "name", "account").order_by(_ORDERS[sort]), page, page_size
+        Deal, found.containing(query, "name", "account").order_by(_ORDERS[sort]), page, page_size
     )
 
 

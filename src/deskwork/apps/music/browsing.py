@@ -110,7 +110,7 @@ def search_albums(
         saved: True for only the albums that you saved, false for only the others.
     """
     found = (
-        by_words(albums.where(), "title || ' ' || artist", query)
+        by_words(albums.where(), query, "title", "artist")
         .where_given("genre = ?", genre)
         .where_given("year >= ?", min_year)
         .where_given("year <= ?", max_year)
@@ -142,7 +142,7 @@ def search_artists(
     Args:
         followed: True for only the artists that you follow, false for only the others.
     """
-    found = by_words(artists.where(), "name", query).where_given("genre = ?", genre)
+    found = by_words(artists.where(), query, "name").where_given("genre = ?", genre)
     found = by_library(ctx, found, "followed_artist", followed)
     return ctx.db.page(Artist, found.order_by("listeners DESC"), page, page_size)
 
@@ -175,7 +175,7 @@ def list_concerts(
     `since` and `until` are both included.
     """
     found = (
-        by_words(concerts.where("starts >= ?", ctx.now), "city", city)
+        by_words(concerts.where("starts >= ?", ctx.now), city, "city")
         .where_given("artist_id = ?", artist_id)
         .within_days("starts", since, until, ctx.language.zone)
     )

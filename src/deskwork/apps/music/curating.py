@@ -56,7 +56,7 @@ def list_playlists(
     elif scope != "all" and (scope or not owner):
         whose = {"mine": "owner = ?", "shared_with_me": IS_EDITOR, None: f"owner = ? OR {IS_EDITOR}"}
         found = found.where_given(whose[scope], ctx.user)
-    found = by_words(found, "name || ' ' || description", query)
+    found = by_words(found, query, "name", "description")
     return ctx.db.page(Playlist, found.order_by("created_at DESC"), page, page_size)
 
 

@@ -6,7 +6,6 @@ from deskwork.apps.music.tables import library, playlists
 from deskwork.apps.music.views import Kind
 from deskwork.language.phrases import Phrasebook
 from deskwork.world import Context, Query, Row, ToolError
-from deskwork.world.search import MAX_TERMS
 
 WORDS = Phrasebook(Path(__file__).with_name("words.toml"))
 
@@ -29,14 +28,9 @@ def by_library(ctx: Context, found: Query, kind: Kind, held: bool | None) -> Que
     return found.where(f"(id IN ({shelf})) = ?", ctx.user, kind, held)
 
 
-def by_words(found: Query, text: str, query: str | None) -> Query:
-    """For tables too small to be worth a search index. `text` is SQL."""
-    words = (query or "").replace('"', " ").split()
-    if len(words) > MAX_TERMS:
-        raise ToolError(f"A search takes at most {MAX_TERMS} words.")
-    for word in words:
-        found = found.where(f"instr(searchable({text}), searchable(?))", word)
-    return found
+def by_words(found: Query, query: str | None, *columns: str) -> Query:
+    """Titles often come in quotes, which are no part of them."""
+    return found.containing(query and query.replace('"', " "), *columns)
 
 
 def visible_playlists(ctx: Context) -> Query:

@@ -7,7 +7,6 @@ from deskwork.apps.store.finding import Paragraphs, customer_row, require_text
 from deskwork.apps.store.tables import app, customers
 from deskwork.apps.store.views import Customer, WholeCustomer
 from deskwork.world import Context, Day, Email, Line, Page, PageNumber, PageSize, Row, given
-from deskwork.world.search import searchable
 
 _SPENT = "(SELECT total(total - refunded) FROM store_orders WHERE customer = email)"
 _ORDERS = {"newest": "joined_at DESC", "oldest": "joined_at", "top_spenders": f"{_SPENT} DESC"}
@@ -39,10 +38,8 @@ def list_customers(
         .where_given("newsletter = ?", newsletter)
         .where_given("blocked = ?", blocked)
         .within_days("joined_at", since, until, ctx.language.zone)
+        .containing(query and query.replace(",", " "), "name", "email", "phone", "address")
     )
-    for word in dict.fromkeys((query or "").replace(",", " ").split()):
-        text = "name || ' ' || email || ' ' || phone || ' ' || address"
-        found = found.where(f"instr(searchable({text}), ?)", searchable(word).strip())
     return ctx.db.page(Customer, found.order_by(_ORDERS[sort]), page, page_size)
 
 
