@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, Field
 
-from deskwork.apps.files.opening import Color, XmlLine, XmlText
+from deskwork.apps.files.arguments import Argument, Color, XmlLine, XmlText
 from deskwork.documents import Area
 from deskwork.world import ToolError
 
@@ -28,10 +28,6 @@ def _within_limits(rows: Sequence[Sequence[str]]) -> Sequence[Sequence[str]]:
 
 Rows = Annotated[Sequence[Sequence[XmlText]], AfterValidator(_within_limits)]
 Widths = Annotated[Sequence[Annotated[float, Field(ge=10, le=1584)]], Field(max_length=MAX_COLUMNS)]
-
-
-class Argument(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
 
 
 class TextFormat(Argument):

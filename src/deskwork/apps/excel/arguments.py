@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
-from deskwork.apps.files.opening import XmlLine
+from deskwork.apps.files.arguments import XmlLine
 from deskwork.config.errors import did_you_mean
 from deskwork.documents.addresses import Area, split_sheet
 from deskwork.world import App, ToolError
@@ -16,12 +16,6 @@ MAX_CELLS_A_CALL = 100_000
 
 SheetName = Annotated[XmlLine, Field(description="Needed if there are several sheets.")]
 Range = Annotated[XmlLine, Field(description="Such as B2, A1:D9, B:D or 2:9.")]
-
-
-class Part(BaseModel):
-    """An object among a tool's arguments, in which a misspelt field is refused."""
-
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
 
 
 def area_of(text: str) -> Area:

@@ -5,13 +5,14 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from deskwork.apps.excel.arguments import Part, SheetName, app, require_few
+from deskwork.apps.excel.arguments import SheetName, app, require_few
 from deskwork.apps.excel.formatting import NumberFormat
 from deskwork.apps.excel.stored import drawings
 from deskwork.apps.excel.stored.book import Book, editing
 from deskwork.apps.excel.stored.drafts import drafted_part
 from deskwork.apps.excel.stored.formulas import absolute
-from deskwork.apps.files.opening import Color, XmlLine, checked_picture
+from deskwork.apps.files.arguments import Argument, Color, XmlLine
+from deskwork.apps.files.opening import checked_picture
 from deskwork.documents import Area
 from deskwork.world import Context, Line, ToolError
 
@@ -25,7 +26,7 @@ _STACKABLE = ("column", "bar", "line", "area")
 _TITLE_MARK = "\ue000"
 
 
-class Series(Part):
+class Series(Argument):
     values: XmlLine = Field(description="One row or column, such as B2:B13 or Data!B2:B13.")
     name: XmlLine = Field(
         "", description="Text, or a cell such as =B1. By default the cell before the values."

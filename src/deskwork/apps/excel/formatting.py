@@ -4,15 +4,15 @@ import re
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field, WithJsonSchema
+from pydantic import AfterValidator, Field
 
-from deskwork.apps.excel.arguments import Part, Range, SheetName, app, require_few
+from deskwork.apps.excel.arguments import Range, SheetName, app, require_few
 from deskwork.apps.excel.stored import layout
 from deskwork.apps.excel.stored.book import Book, editing
 from deskwork.apps.excel.stored.markup import put
 from deskwork.apps.excel.stored.sheet import Sheet, positions
 from deskwork.apps.excel.stored.styles import Look
-from deskwork.apps.files.opening import Color, XmlLine
+from deskwork.apps.files.arguments import Argument, Color, Paint, XmlLine
 from deskwork.documents.addresses import LAST_COLUMN, LAST_ROW, Area
 from deskwork.world import Context, Line, ToolError
 
@@ -31,10 +31,9 @@ def _number_format(code: str) -> str:
 
 
 NumberFormat = Annotated[XmlLine, AfterValidator(_number_format)]
-Fill = Annotated[Color | Literal["none"], WithJsonSchema({"type": "string", "description": "Hex, or none."})]
 
 
-class Format(Part):
+class Format(Argument):
     range: Range
     font: Annotated[XmlLine, Field(max_length=31)] | None = None
     size: float | None = Field(None, ge=1, le=409)
@@ -42,7 +41,7 @@ class Format(Part):
     italic: bool | None = None
     underline: bool | None = None
     color: Color | None = None
-    fill: Fill | None = None
+    fill: Paint | None = None
     number_format: NumberFormat | None = Field(None, description="Such as #,##0.00, 0.0% or dd.mm.yyyy.")
     align: Literal["left", "center", "right", "justify", "general"] | None = None
     valign: Literal["top", "middle", "bottom"] | None = None

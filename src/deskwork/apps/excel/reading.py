@@ -9,7 +9,8 @@ from pydantic import BaseModel
 from deskwork.apps.excel.arguments import Range, app, sheet_among, sheet_and_area
 from deskwork.apps.excel.stored.formulas import plain_formula
 from deskwork.apps.excel.stored.sheet import around
-from deskwork.apps.files.opening import XmlLine, read_document
+from deskwork.apps.files.arguments import XmlLine
+from deskwork.apps.files.opening import read_document
 from deskwork.documents import Area, Cell, Document, Element, Grid, Value
 from deskwork.language.folding import fold
 from deskwork.world import Context, Line, Page, PageNumber, PageSize

@@ -14,7 +14,7 @@ from deskwork.apps.excel.stored.book import Book, editing
 from deskwork.apps.excel.stored.formulas import stored_formula
 from deskwork.apps.excel.stored.markup import add
 from deskwork.apps.excel.stored.styles import Look
-from deskwork.apps.files.opening import Color, XmlLine
+from deskwork.apps.files.arguments import Color, XmlLine
 from deskwork.documents.xlsx.values import DAYS_FROM_1900_TO_1904, stored_form
 from deskwork.world import Context, Line, ToolError
 

@@ -13,7 +13,8 @@ from deskwork.apps.excel.stored.drafts import blank_workbook
 from deskwork.apps.excel.stored.formulas import absolute
 from deskwork.apps.excel.stored.markup import add, ensure, replace
 from deskwork.apps.excel.stored.sheet import Sheet
-from deskwork.apps.files.opening import Color, XmlLine, require_new
+from deskwork.apps.files.arguments import Color, XmlLine
+from deskwork.apps.files.opening import require_new
 from deskwork.documents.addresses import quote_sheet
 from deskwork.documents.package.nodes import child
 from deskwork.world import Context, Line, ToolError

@@ -5,13 +5,13 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from deskwork.apps.excel.arguments import Part, Range, SheetName, app, area_of, require_few
+from deskwork.apps.excel.arguments import Range, SheetName, app, area_of, require_few
 from deskwork.apps.excel.reading import faults
 from deskwork.apps.excel.stored import tables
 from deskwork.apps.excel.stored.book import editing
 from deskwork.apps.excel.stored.shifting import Shift, shift_lines
 from deskwork.apps.excel.stored.sorting import sort_rows
-from deskwork.apps.files.opening import XmlLine
+from deskwork.apps.files.arguments import Argument, XmlLine
 from deskwork.documents.addresses import LAST_COLUMN, LAST_ROW
 from deskwork.world import Context, Line, ToolError
 
@@ -22,7 +22,7 @@ TableStyle = Annotated[
 ]
 
 
-class SortKey(Part):
+class SortKey(Argument):
     column: XmlLine = Field(description="Its letter.")
     descending: bool = False
 

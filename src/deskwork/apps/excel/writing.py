@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, StrictBool, StrictFloat, WithJsonSchema
 
-from deskwork.apps.excel.arguments import Part, Range, SheetName, app, area_of, require_few, sheet_and_area
+from deskwork.apps.excel.arguments import Range, SheetName, app, area_of, require_few, sheet_and_area
 from deskwork.apps.excel.reading import MAX_LISTED, faults, shortened
 from deskwork.apps.excel.stored import layout, rules, tables
 from deskwork.apps.excel.stored.book import Book, editing
@@ -15,7 +15,7 @@ from deskwork.apps.excel.stored.comments import move_comments, set_comments
 from deskwork.apps.excel.stored.drawings import remove_drawings
 from deskwork.apps.excel.stored.markup import put, remove
 from deskwork.apps.excel.stored.sheet import Sheet, around, positions, ref
-from deskwork.apps.files.opening import XmlLine, XmlText, xml_safe
+from deskwork.apps.files.arguments import Argument, XmlLine, XmlText, xml_safe
 from deskwork.documents.addresses import LAST_COLUMN, LAST_ROW, Area, address
 from deskwork.documents.formulas.request import Position
 from deskwork.documents.package.nodes import child, children
@@ -37,7 +37,7 @@ Clearable = Literal[
 Placed = tuple[Position, Entry, Position]
 
 
-class OneCell(Part):
+class OneCell(Argument):
     cell: XmlLine
     value: Content = None
     comment: Annotated[XmlText, Field(max_length=32_767)] | None = None

@@ -1,12 +1,9 @@
-"""How the Office tools open workspace files, and the argument types that they share."""
+"""How the Office tools open workspace files."""
 
 import io
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated, NamedTuple
-
-from pydantic import AfterValidator, Field, WithJsonSchema
+from typing import NamedTuple
 
 from deskwork import documents
 from deskwork.documents.clips import Clip, read_clip
@@ -14,27 +11,6 @@ from deskwork.documents.errors import Flaw
 from deskwork.world import Context, ToolError
 
 MAX_PICTURE_PIXELS = 50_000_000
-
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_STRING = WithJsonSchema({"type": "string"})
-
-
-def xml_safe(text: str) -> str:
-    if found := _NOT_IN_XML.search(text):
-        raise ValueError(f"holds the character U+{ord(found[0]):04X}, which a document cannot store")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _hex_color(text: str) -> str:
-    if not re.fullmatch("#?[0-9A-Fa-f]{6}", text):
-        raise ValueError("must be six hex digits, such as 1F4E79")
-    return text.removeprefix("#").upper()
-
-
-Color = Annotated[str, AfterValidator(_hex_color), WithJsonSchema({"type": "string", "examples": ["1F4E79"]})]
-"""The agent gives `#1f4e79`, and the tool gets `1F4E79`."""
-XmlLine = Annotated[str, Field(max_length=500), AfterValidator(xml_safe), _STRING]
-XmlText = Annotated[str, Field(max_length=200_000), AfterValidator(xml_safe), _STRING]
 
 
 class CheckedPicture(NamedTuple):

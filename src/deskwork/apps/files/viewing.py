@@ -29,10 +29,13 @@ def view(ctx: Context, name: str, data: bytes, offset: int) -> Result:
         return Result(f"The picture {name}.", (_picture(name, data),))
     if PurePosixPath(name).suffix.lower() in _CLIPS:
         return view_clip(name, data, ())
-    text = text_of(ctx, name, data)
+    return Result(part_from(text_of(ctx, name, data), offset))
+
+
+def part_from(text: str, offset: int) -> str:
     end = offset + PART_CHARACTERS
     more = f"\n[{len(text) - end} more characters: read on with offset={end}]" if len(text) > end else ""
-    return Result(text[offset:end] + more)
+    return text[offset:end] + more
 
 
 def view_clip(name: str, data: bytes, seconds: Sequence[float]) -> Result:

@@ -7,8 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, WithJsonSchema, model_validator
 
-from deskwork.apps.excel.arguments import Part
-from deskwork.apps.files.opening import XmlLine, XmlText
+from deskwork.apps.files.arguments import Argument, XmlLine, XmlText
 from deskwork.language.folding import fold
 from deskwork.world import Row, ToolError
 
@@ -26,7 +25,7 @@ Value = str | int | float | list[str]
 _ANY_ANSWER = [{"type": "string"}, {"type": "number"}, {"type": "array", "items": {"type": "string"}}]
 
 
-class Question(Part):
+class Question(Argument):
     text: XmlLine
     kind: Annotated[Kind, Field(description="`choice` takes one of the options, and `choices` several.")]
     required: bool = False
@@ -57,7 +56,7 @@ class Question(Part):
         return {name: value for name, value in vars(self).items() if value not in (None, [])}
 
 
-class Answer(Part):
+class Answer(Argument):
     question: Number
     value: Annotated[XmlText | Options, WithJsonSchema({"anyOf": _ANY_ANSWER})]
 

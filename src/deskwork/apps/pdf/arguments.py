@@ -3,9 +3,9 @@
 import re
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
-from deskwork.apps.files.opening import Color, XmlLine, XmlText
+from deskwork.apps.files.arguments import Argument, Color, XmlLine, XmlText
 from deskwork.world import App, Line, ToolError
 
 app = App("pdf", "Read, make, combine, fill in and stamp PDF files.", local=True)
@@ -16,28 +16,24 @@ Pages = Annotated[Line, Field(description="Such as 1-3,7,10- . By default all.")
 Position = Literal["top_left", "top", "top_right", "center", "bottom_left", "bottom", "bottom_right"]
 
 
-class _Part(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
-
-
-class Source(_Part):
+class Source(Argument):
     path: Line
     pages: Pages = ""
     rotate: int = Field(0, ge=-270, le=270, multiple_of=90, description="Degrees clockwise.")
 
 
-class Answer(_Part):
+class Answer(Argument):
     name: XmlLine
     value: Annotated[XmlText, Field(max_length=5000)] | bool
 
 
-class Bookmark(_Part):
+class Bookmark(Argument):
     title: XmlLine
     page: int = Field(ge=1)
     level: int = Field(1, ge=1, le=9)
 
 
-class Stamp(_Part):
+class Stamp(Argument):
     text: XmlLine = Field(description="May hold {page} and {pages}.")
     pages: Pages = ""
     position: Position = "bottom"

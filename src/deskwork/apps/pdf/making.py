@@ -5,14 +5,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from deskwork.apps.files.opening import (
-    XmlLine,
-    XmlText,
-    checked_picture,
-    document_from,
-    guarded_bytes,
-    require_new,
-)
+from deskwork.apps.files.arguments import XmlLine, XmlText
+from deskwork.apps.files.opening import checked_picture, document_from, guarded_bytes, require_new
 from deskwork.apps.pdf.arguments import Answer, Bookmark, Source, Stamp, app
 from deskwork.apps.pdf.confined import run_job
 from deskwork.world import Context, Line, ToolError

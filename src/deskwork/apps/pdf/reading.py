@@ -7,7 +7,7 @@ from pydantic import Field
 
 from deskwork import documents
 from deskwork.apps.files.opening import document_from, guarded_bytes, library_errors, read_document
-from deskwork.apps.files.viewing import PART_CHARACTERS, Offset
+from deskwork.apps.files.viewing import Offset, part_from
 from deskwork.apps.pdf.arguments import Pages, app, page_numbers
 from deskwork.apps.pdf.confined import run_job
 from deskwork.config.content import Picture
@@ -61,9 +61,7 @@ def read(ctx: Context, path: Line, pages: Pages = "", positions: bool = False, o
     found = _pages(read_document(ctx, path, "pdf"))
     wanted = dict.fromkeys(page_numbers(pages, len(found)))
     text = "\n".join(f"[Page {n} of {len(found)}]\n{_text(found[n - 1], positions)}" for n in wanted)
-    end = offset + PART_CHARACTERS
-    more = f"\n[{len(text) - end} more characters: read on with offset={end}]" if len(text) > end else ""
-    return text[offset:end] + more
+    return part_from(text, offset)
 
 
 @app.tool(slow=True)

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from deskwork.apps.excel.writing import Content
-from deskwork.apps.files.opening import XmlLine
+from deskwork.apps.files.arguments import XmlLine
 from deskwork.apps.sheets.tab import MAX_ROWS
 from deskwork.apps.sheets.tables import COLUMNS
 

@@ -11,7 +11,8 @@ from deskwork.apps.excel.stored import tabs as worksheets
 from deskwork.apps.excel.stored.cells import Typist
 from deskwork.apps.excel.stored.drafts import blank_workbook
 from deskwork.apps.excel.stored.formulas import plain_formula
-from deskwork.apps.files.opening import XmlLine, document_from, require_kind, require_new
+from deskwork.apps.files.arguments import XmlLine
+from deskwork.apps.files.opening import document_from, require_kind, require_new
 from deskwork.apps.sheets.book import open_book
 from deskwork.apps.sheets.calculating import formula_fault
 from deskwork.apps.sheets.cells import Line as SheetLine

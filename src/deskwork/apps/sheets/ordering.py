@@ -6,8 +6,8 @@ from typing import Annotated
 
 from pydantic import Field
 
-from deskwork.apps.excel.arguments import Part
 from deskwork.apps.excel.stored.shifting import Shift
+from deskwork.apps.files.arguments import Argument
 from deskwork.apps.sheets.arguments import RowNumber, Rows, TabName
 from deskwork.apps.sheets.book import Book, open_book
 from deskwork.apps.sheets.cells import Line, Stored, scalar
@@ -21,7 +21,7 @@ from deskwork.language.folding import fold
 from deskwork.world import Context, Id, ToolError
 
 
-class SortKey(Part):
+class SortKey(Argument):
     column: Annotated[str, Field(pattern="^[A-Za-z]$", description="Its letter.")]
     descending: bool = False
 

@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field
 
 from deskwork.apps import drive
-from deskwork.apps.files.opening import XmlLine
+from deskwork.apps.files.arguments import XmlLine
 from deskwork.apps.sheets import tables
 from deskwork.apps.sheets.book import MAX_TABS, Book, open_book
 from deskwork.apps.sheets.cells import Line as SheetLine

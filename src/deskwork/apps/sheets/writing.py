@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from deskwork.apps.excel.arguments import Range
-from deskwork.apps.files.opening import XmlLine
+from deskwork.apps.files.arguments import XmlLine
 from deskwork.apps.sheets.arguments import Rows, TabName
 from deskwork.apps.sheets.book import MAX_TEXT, Book, open_book
 from deskwork.apps.sheets.cells import literal

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
-from pydantic import Field, WithJsonSchema
+from pydantic import Field
 
-from deskwork.apps.editing.arguments import Argument, Number, TextFormat
-from deskwork.apps.files.opening import Color, XmlLine, XmlText
+from deskwork.apps.editing.arguments import Number, TextFormat
+from deskwork.apps.files.arguments import Argument, Color, Paint, XmlLine, XmlText
 
 Position = Annotated[float, Field(ge=-4000, le=8000)]
 Length = Annotated[float, Field(ge=1, le=8000)]
-Paint = Annotated[Color | Literal["none"], WithJsonSchema({"type": "string", "description": "Hex, or none."})]
 ShapeId = Annotated[int, Field(ge=0)]
 ShapeIds = Annotated[Sequence[ShapeId], Field(max_length=500)]
 ChartKind = Literal["column", "bar", "line", "pie", "doughnut", "area", "stacked_column", "stacked_bar"]

@@ -10,7 +10,8 @@ from deskwork.apps import people
 from deskwork.apps.editing.arguments import Replacements, numbers_in
 from deskwork.apps.editing.markup import check_texts, replacement_report
 from deskwork.apps.editing.relations import embedded_picture
-from deskwork.apps.files.opening import XmlLine, guarded_bytes, require_new
+from deskwork.apps.files.arguments import XmlLine
+from deskwork.apps.files.opening import guarded_bytes, require_new
 from deskwork.apps.slides.arguments import NewSlide, ShapeId, TextEdit
 from deskwork.world import App, Context, Line, Result, ToolError
 

@@ -7,7 +7,8 @@ from pydantic import Field
 
 from deskwork.apps.editing.arguments import CellEdits, Number, Rows, Widths
 from deskwork.apps.editing.markup import check_texts
-from deskwork.apps.files.opening import XmlLine, XmlText, checked_picture
+from deskwork.apps.files.arguments import XmlLine, XmlText
+from deskwork.apps.files.opening import checked_picture
 from deskwork.apps.slides.arguments import (
     Box,
     ChartKind,

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from deskwork.apps.editing.arguments import Argument, Number, Space, TextFormat
-from deskwork.apps.files.opening import XmlLine, XmlText
+from deskwork.apps.editing.arguments import Number, Space, TextFormat
+from deskwork.apps.files.arguments import Argument, XmlLine, XmlText
 
 Indent = Annotated[float, Field(ge=-1584, le=1584)]
 After = Annotated[

@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from deskwork.apps.editing.arguments import Align, CellEdits, Number, Rows, Widths, numbers_in
-from deskwork.apps.files.opening import XmlLine, XmlText, checked_picture
+from deskwork.apps.files.arguments import XmlLine, XmlText
+from deskwork.apps.files.opening import checked_picture
 from deskwork.apps.word.arguments import After, Format, PageSetup
 from deskwork.apps.word.text_tools import Choice, app, editing
 from deskwork.world import Context, Line, ToolError

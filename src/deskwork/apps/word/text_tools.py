@@ -9,7 +9,8 @@ from pydantic import Field
 from deskwork.apps.editing.arguments import Number, Replacements
 from deskwork.apps.editing.markup import check_texts, replacement_report
 from deskwork.apps.editing.relations import embedded_picture
-from deskwork.apps.files.opening import XmlLine, guarded_bytes, require_new
+from deskwork.apps.files.arguments import XmlLine
+from deskwork.apps.files.opening import guarded_bytes, require_new
 from deskwork.apps.word.arguments import After, Block, NewComment, Rewrite
 from deskwork.world import App, Context, Line, Result, ToolError
 
