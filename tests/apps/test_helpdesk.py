@@ -173,7 +173,9 @@ def test_performance_counts_times_breaches_and_ratings(office, desk):
     office.call(desk.agent, "helpdesk_reply", **key, body="Done")
     office.wait(timedelta(minutes=29))
     office.call(desk.agent, "helpdesk_update_ticket", **key, status="solved")
-    helpdesk.customer_rates(office.ctx, key["ticket_id"], 2, "Slow")
+    office.ctx.db.insert(
+        helpdesk.ratings, **key, assignee=desk.agent.email, score=2, comment="Slow", time=office.ctx.now
+    )
     mine, nobodys = office.call(
         desk.agent, "helpdesk_get_performance", group_by="assignee", since="2026-06-11"
     )

@@ -143,7 +143,8 @@ def test_nothing_is_dated_after_now_but_the_calendar(office):
 
 def test_the_consensus_counts_each_firm_once(office, ann):
     before = office.call(ann, "market_get_ratings", ticker="BRKO")
-    market.publish_rating(office.ctx, "BRKO", before["current"][0]["firm"], "sell", 1_00)
+    opinion = {"firm": before["current"][0]["firm"], "rating": "sell", "target": 1_00}
+    office.ctx.db.insert(market.ratings, ticker="BRKO", day=office.ctx.today, **opinion)
     after = office.call(ann, "market_get_ratings", ticker="BRKO")
     assert after["buy"] + after["hold"] + after["sell"] == len(before["current"])
     assert after["mean_target"] < before["mean_target"] and before["current"][0] in after["earlier"]

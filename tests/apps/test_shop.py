@@ -1,3 +1,4 @@
+from collections import Counter
 from datetime import timedelta
 
 import pytest
@@ -282,9 +283,8 @@ def test_the_history_is_delivered_agrees_with_the_statements_and_shows_habits(of
     assert max(row["deliver_at"] for row in placed) < ctx.now
     assert not db.all("SELECT 1 FROM shop_reviews GROUP BY product_id, author HAVING count(*) > 1")
     for person in office.staff():
-        usual = shop.usual_product(ctx.as_user(person.email))
-        assert (
-            usual["stock"]
-            and sum(row["owner"] == person.email and str(usual["id"]) in row["quantities"] for row in placed)
-            >= 10
-        )
+        lines = (line for row in placed if row["owner"] == person.email for line in row["lines"])
+        [(usual, times)] = Counter(
+            line["product_id"] for line in lines if line["kind"] == "coffee_beans"
+        ).most_common(1)
+        assert times >= 10 and db.get(shop.products, usual)["stock"]

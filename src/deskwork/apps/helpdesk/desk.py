@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field
 
 from deskwork.apps import mail
 from deskwork.apps.helpdesk.service_levels import deadlines
-from deskwork.apps.helpdesk.tables import messages, ratings, sla_policies, tickets
+from deskwork.apps.helpdesk.tables import messages, sla_policies, tickets
 from deskwork.apps.helpdesk.views import Priority, QueueKey
 from deskwork.apps.people.access import require_department
 from deskwork.apps.store.finding import customer_row, order_row
@@ -114,9 +114,3 @@ def customer_writes(ctx: Context, ticket_id: int, body: str) -> Row:
     ticket = live_ticket(ctx, ticket_id)
     ctx.db.update(tickets, ticket_id, status="open", solved_at=None)
     return write_on(ctx, ticket, "customer", ticket["customer"], body)
-
-
-def customer_rates(ctx: Context, ticket_id: int, score: int, comment: str = "") -> Row:
-    """For scenarios: the customer says how satisfied they are, from 1 to 5."""
-    rated = {"ticket_id": ticket_id, "assignee": ticket_row(ctx, ticket_id)["assignee"]}
-    return ctx.db.insert(ratings, **rated, score=score, comment=comment, time=ctx.now)

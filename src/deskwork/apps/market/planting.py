@@ -2,8 +2,7 @@
 
 from deskwork.apps import mail
 from deskwork.apps.market.exchange import WORDS, company, last_price, listing, price_key
-from deskwork.apps.market.tables import alerts, news, prices, ratings
-from deskwork.apps.market.views import Opinion
+from deskwork.apps.market.tables import alerts, news, prices
 from deskwork.apps.market.watching import is_reached
 from deskwork.world import Context, Row
 
@@ -36,8 +35,3 @@ def record_price(ctx: Context, ticker: str, price: int, volume: int = 0) -> Row:
 def publish_story(ctx: Context, ticker: str, headline: str, body: str, source: str | None = None) -> Row:
     story = {"headline": headline, "body": body, "source": source or WORDS(ctx.language)("sources", 0)}
     return ctx.db.insert(news, ticker=company(ctx, ticker)["ticker"], time=ctx.now, **story)
-
-
-def publish_rating(ctx: Context, ticker: str, firm: str, rating: Opinion, target: int) -> Row:
-    opinion = {"firm": firm, "rating": rating, "target": target}
-    return ctx.db.insert(ratings, ticker=company(ctx, ticker)["ticker"], day=ctx.today, **opinion)

@@ -31,15 +31,6 @@ PAST_PROMOS = {
 Shelves = dict[str, list[Row]]
 
 
-def usual_product(ctx: Context, kind: str = "coffee_beans") -> Row | None:
-    """The product of that kind in most of `ctx.user`'s orders. Every employee has usual coffee beans."""
-    placed = ctx.db.all(orders.where("owner = ? AND NOT is_cancelled", ctx.user))
-    bought = Counter(
-        line["product_id"] for order in placed for line in order["lines"] if line["kind"] == kind
-    )
-    return ctx.db.get(products, bought.most_common(1)[0][0]) if bought else None
-
-
 @app.history
 def a_year_of_orders(ctx: Context) -> None:
     for code, (last_day, percent) in PAST_PROMOS.items():
