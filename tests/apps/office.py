@@ -32,6 +32,12 @@ class Office:
     def changes(self, actor):
         return [change for change in self.world.db.journal if change.actor == actor]
 
+    def agents_tables(self):
+        return [change.table for change in self.changes("agent")]
+
+    def latest_subject(self, person):
+        return self.call(person, "mail_search", folder="inbox")["items"][0]["subject"]
+
     def wait(self, duration):
         self.world.advance(duration)
         return self.world.now

@@ -47,4 +47,4 @@ class StoreDesk:
         return self.office.call(person, "mail_read", mail_id=found["id"])
 
     def agents_tables(self):
-        return [change.table for change in self.office.changes("agent") if change.table.startswith("store")]
+        return [table for table in self.office.agents_tables() if table.startswith("store")]

@@ -10,11 +10,6 @@ from deskwork.world import ToolError
 MONDAYS = "FREQ=WEEKLY;UNTIL=20261116"
 
 
-@pytest.fixture
-def trio(office):
-    return office.staff("sales")[1:4]
-
-
 def create(office, organiser, guests=(), **more):
     arguments = {"title": "Zebra", "start": "2026-11-02T10:00", "end": "2026-11-02T11:00"} | more
     return office.call(organiser, "calendar_create", guests=[p.email for p in guests], **arguments)[

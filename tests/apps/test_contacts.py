@@ -5,11 +5,6 @@ from deskwork.world import ToolError
 from tests.apps.office import Office
 
 
-@pytest.fixture
-def ann(office):
-    return office.staff("sales")[1]
-
-
 def add(office, owner, name="Zed Zebra", **details):
     return office.call(owner, "contacts_create", name=name, **details)["id"]
 

@@ -7,16 +7,6 @@ from deskwork.world import ToolError
 
 
 @pytest.fixture
-def ann(office):
-    return office.staff("sales")[1]
-
-
-@pytest.fixture
-def bob(office):
-    return office.staff("sales")[2]
-
-
-@pytest.fixture
 def clerk(office):
     return office.staff("finance")[1]
 
@@ -37,14 +27,6 @@ def bill(office, clerk, account, **more):
 
 def ids(office, person, tool, **filters):
     return [item["id"] for item in office.call(person, tool, **filters)["items"]]
-
-
-def notice(office, person):
-    return office.call(person, "mail_search", folder="inbox")["items"][0]["subject"]
-
-
-def agents_tables(office):
-    return [change.table for change in office.changes("agent")]
 
 
 def test_all_staff_read_and_only_the_right_department_writes(office, ann, clerk, zoo):
@@ -68,7 +50,7 @@ def test_only_the_owner_or_the_head_reassigns_and_the_new_owner_is_told(office, 
     with pytest.raises(ToolError, match="Only its owner"):
         office.call(bob, "crm_update_account", account_id=zoo, owner=bob.email)
     office.call(head, "crm_update_account", account_id=zoo, owner=bob.email, name="Quokka Park")
-    assert notice(office, bob) == f"{head.name} made you the owner of Quokka Zoo"
+    assert office.latest_subject(bob) == f"{head.name} made you the owner of Quokka Zoo"
     found = office.call(bob, "crm_get_deal", deal_id=deal)
     assert (found["owner"], found["account"]) == (ann.email, "Quokka Park")
     assert office.call(ann, "crm_update_deal", deal_id=deal, owner=bob.email)["owner"] == bob.email
@@ -109,7 +91,7 @@ def test_merging_moves_everything_and_fills_only_blanks(office, ann, clerk, zoo)
     contact = office.call(ann, "crm_merge_contacts", keep_id=kept, duplicate_id=double)
     assert (contact["title"], contact["phone"]) == ("Keeper", "123")
     assert office.call(ann, "crm_get_deal", deal_id=deal)["contact"] == contact
-    assert agents_tables(office) == ["crm_accounts", "crm_accounts", "crm_contacts"]
+    assert office.agents_tables() == ["crm_accounts", "crm_accounts", "crm_contacts"]
     assert ids(office, ann, "crm_list_accounts", query="quokka") == [zoo]
     with pytest.raises(ToolError, match=f"merged into {zoo}"):
         office.call(ann, "crm_get_account", account_id=third)
@@ -129,7 +111,7 @@ def test_a_lead_becomes_an_account_and_a_contact_with_its_activities(office, ann
     converted = office.call(ann, "crm_convert_lead", lead_id=lead)
     account = office.call(ann, "crm_get_account", account_id=converted["account_id"])
     assert (account["name"], account["last_activity_on"]) == ("Ёж и уж", "2026-06-10")
-    assert set(agents_tables(office)) == {"crm_leads", "crm_activities"}
+    assert set(office.agents_tables()) == {"crm_leads", "crm_activities"}
     with pytest.raises(ToolError, match="converted already"):
         office.call(ann, "crm_convert_lead", lead_id=lead)
 
@@ -194,7 +176,7 @@ def test_a_follow_up_is_planned_for_a_colleague_and_completed(office, ann, bob, 
     with pytest.raises(ToolError, match="Give `account_id`"):
         office.call(clerk, "crm_log_activity", kind="note", text="Lost")
     activity = office.call(clerk, "crm_log_activity", kind="follow_up", owner=ann.email, **plan)["id"]
-    assert "Quokka Zoo" in notice(office, ann)
+    assert "Quokka Zoo" in office.latest_subject(ann)
     assert ids(office, bob, "crm_list_activities", account_id=zoo, is_done=False, query="keeper") == [
         activity
     ]
@@ -220,7 +202,7 @@ def test_payments_settle_an_invoice_and_a_reversal_opens_it_again(office, clerk,
     second = office.call(clerk, "crm_record_payment", **this, amount=60, paid_on="2026-06-02")["id"]
     assert ids(office, clerk, "crm_list_invoices", account_id=zoo, status="paid") == [invoice["id"]]
     assert ids(office, clerk, "crm_list_payments", query="z9") == [first]
-    assert agents_tables(office) == ["crm_invoices", "crm_payments", "crm_payments"]
+    assert office.agents_tables() == ["crm_invoices", "crm_payments", "crm_payments"]
 
     assert office.call(clerk, "crm_reverse_payment", payment_id=first)["paid"] == 60
     with pytest.raises(ToolError, match="reversed already"):

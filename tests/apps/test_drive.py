@@ -9,11 +9,6 @@ from deskwork.world import ToolError
 
 
 @pytest.fixture
-def ann(office):
-    return office.staff("sales")[1]
-
-
-@pytest.fixture
 def bob(office):
     return office.staff("finance")[1]
 
@@ -38,10 +33,6 @@ def share(office, owner, item, person, role):
 
 def found(office, person, **filters):
     return [item["path"] for item in office.call(person, "drive_search", **filters)["items"]]
-
-
-def notice(office, person):
-    return office.call(person, "mail_search", folder="inbox")["items"][0]["subject"]
 
 
 def zipped(members):
@@ -127,7 +118,7 @@ def test_a_role_in_a_folder_holds_for_what_is_in_it(office, ann, bob):
     zoo = folder(office, ann)
     file = upload(office, ann, folder_id=zoo)
     share(office, ann, zoo, bob, "viewer")
-    assert notice(office, bob) == f"{ann.name} shared “Zoo” with you"
+    assert office.latest_subject(bob) == f"{ann.name} shared “Zoo” with you"
     assert office.call(bob, "drive_get_item", item_id=file)["your_role"] == "viewer"
     for tool, arguments in [
         ("drive_add_comment", {"item_id": file, "text": "Hm"}),
@@ -201,7 +192,7 @@ def test_a_folder_is_handed_over_with_what_its_owner_had_in_it(office, ann, bob,
         office.call(ann, "drive_transfer_ownership", item_id=zoo, to=people.outsiders(office.ctx)[0].email)
     office.call(admin, "drive_transfer_ownership", item_id=zoo, to=heir.email)
     assert [office.call(heir, "drive_get_item", item_id=f)["owner"] for f in files] == [heir.email, bob.email]
-    assert found(office, ann, query="okapi") == [] and "the owner of “Zoo”" in notice(office, ann)
+    assert found(office, ann, query="okapi") == [] and "the owner of “Zoo”" in office.latest_subject(ann)
 
 
 def test_comments_reach_the_owner_and_are_resolved(office, ann, bob):
@@ -209,7 +200,7 @@ def test_comments_reach_the_owner_and_are_resolved(office, ann, bob):
     share(office, ann, file, bob, "commenter")
     own = office.call(ann, "drive_add_comment", item_id=file, text="Draft")["id"]
     asked = office.call(bob, "drive_add_comment", item_id=file, text="Twice a day?")["id"]
-    assert notice(office, ann) == f"{bob.name} commented on “plan.md”"
+    assert office.latest_subject(ann) == f"{bob.name} commented on “plan.md”"
     with pytest.raises(ToolError, match="role of editor"):
         office.call(bob, "drive_resolve_comment", comment_id=own)
     office.call(ann, "drive_resolve_comment", comment_id=asked)

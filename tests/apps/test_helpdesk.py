@@ -5,7 +5,6 @@ import pytest
 from deskwork.apps import base_world, helpdesk, people, store
 from deskwork.world import ToolError
 from deskwork.world.world import World
-from tests.apps.store_desk import StoreDesk
 
 UNTIDY = {
     "a ticket about another's order, or before it": """
@@ -21,11 +20,6 @@ UNTIDY = {
         SELECT 1 FROM helpdesk_tickets JOIN store_refunds USING (order_id) WHERE solved_at < time""",
     "two tickets about one order": "SELECT 1 FROM helpdesk_tickets GROUP BY order_id HAVING count(*) > 1",
 }
-
-
-@pytest.fixture
-def desk(office):
-    return StoreDesk(office)
 
 
 def open_ticket(desk, **terms):

@@ -23,10 +23,6 @@ def change(office, clerk, person, amount, day):
     )
 
 
-def agents_tables(office):
-    return [change.table for change in office.changes("agent")]
-
-
 def test_all_staff_see_the_org_chart_and_outsiders_do_not(office, cast):
     _, boss, ann, _ = cast
     sales = next(unit for unit in office.call(ann, "hr_list_departments") if unit["key"] == "sales")
@@ -77,7 +73,7 @@ def test_a_scheduled_salary_applies_from_its_day(office, cast):
         change(office, clerk, ann, 9100, "2026-07-01")
     office.wait(timedelta(days=21))
     assert salary(office, ann) == 9000
-    assert agents_tables(office) == ["hr_salary_changes"]
+    assert office.agents_tables() == ["hr_salary_changes"]
 
 
 def test_inserting_and_deleting_a_change_keeps_the_history_joined_up(office, cast):
@@ -123,7 +119,7 @@ def test_someone_is_hired_moved_and_let_go(office, cast):
     assert office.call(clerk, "hr_org_chart", query="Zorn")["total"] == 0
     assert office.call(clerk, "hr_list_employees", query="Zorn")["total"] == 0
     assert office.call(clerk, "hr_list_employees", query="Zorn", include_former=True)["total"] == 1
-    assert agents_tables(office) == [*["hr_employees"] * 2, "people_directory", "hr_leave", "hr_employees"]
+    assert office.agents_tables() == [*["hr_employees"] * 2, "people_directory", "hr_leave", "hr_employees"]
 
 
 def test_the_org_chart_keeps_its_heads_and_has_no_loops(office, cast):

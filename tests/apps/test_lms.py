@@ -44,10 +44,6 @@ def standing(office, room, student):
     return list(row["marks"].values()), row["total"]
 
 
-def notice(office, person):
-    return office.call(person, "mail_search", folder="inbox")["items"][0]["subject"]
-
-
 def test_each_thing_set_up_is_one_row(office, room):
     tables = [change.table for change in office.changes("agent")]
     assert tables == ["lms_courses", *["lms_enrolments"] * 2, *["lms_assignments"] * 2]
@@ -88,7 +84,7 @@ def test_enrolment_has_limits_and_dropping_can_be_undone(office, room):
     refused(office, "full", room.outsider, "lms_enrol", **room.course)
     before = office.call(room.teacher, "lms_list_students", **room.course)
     office.call(room.ann, "lms_drop", **room.course)
-    assert notice(office, room.ann) == "You have left Contracts"
+    assert office.latest_subject(room.ann) == "You have left Contracts"
     assert office.call(room.teacher, "lms_get_gradebook", **room.course)["total"] == 2
     refused(office, "Join with", room.ann, "lms_list_assignments", **room.course)
     office.call(room.ann, "lms_enrol", **room.course)
@@ -136,7 +132,7 @@ def test_the_total_follows_grades_lateness_and_extensions(office, room):
     extension = room.essay | {"student": room.ann.email}
     refused(office, "later than", room.teacher, "lms_grant_extension", **extension, due_at="2026-06-11T12:00")
     office.call(room.teacher, "lms_grant_extension", **extension, due_at="2026-06-13T12:00")
-    assert notice(office, room.ann) == "“Essay” is now due on Saturday 13 June at 12:00"
+    assert office.latest_subject(room.ann) == "“Essay” is now due on Saturday 13 June at 12:00"
     assert office.call(room.ann, "lms_list_assignments", **room.course)[-1]["due_at"].startswith("2026-06-13")
     assert office.call(room.bob, "lms_get_assignment", **room.essay)["extensions"] == []
     assert standing(office, room, room.ann) == ([15, 1], 68.8)
@@ -198,7 +194,7 @@ def test_assignments_move_within_the_course_and_go_only_if_untouched(office, roo
     )
     refused(office, "cannot be set", room.teacher, "lms_update_assignment", **room.quiz, points=5)
     office.call(room.teacher, "lms_update_assignment", **room.quiz, due_at="2026-06-15T09:00")
-    assert notice(office, room.bob) == "“Quiz” is now due on Monday 15 June at 09:00"
+    assert office.latest_subject(room.bob) == "“Quiz” is now due on Monday 15 June at 09:00"
     office.call(room.ann, "lms_submit", **room.essay, text="Mine")
     refused(office, "handed this in", room.teacher, "lms_delete_assignment", **room.essay)
     office.call(room.teacher, "lms_delete_assignment", **room.quiz)
@@ -209,7 +205,7 @@ def test_announcements_reach_the_class_and_messages_one_person(office, room):
     post = room.course | {"subject": "Room change", "body": "Upstairs."}
     refused(office, "Only the course's teacher", room.ann, "lms_announce", **post)
     office.call(room.teacher, "lms_announce", **post)
-    assert notice(office, room.bob) == "Room change"
+    assert office.latest_subject(room.bob) == "Room change"
     assert office.call(room.ann, "lms_list_announcements", **room.course)["total"] == 1
     refused(office, "Join with", room.outsider, "lms_list_announcements", **room.course)
     refused(office, "only to the teacher", room.ann, "lms_send_message", **post, to=room.bob.email)

@@ -3,11 +3,6 @@ import pytest
 from deskwork.world import ToolError
 
 
-@pytest.fixture
-def trio(office):
-    return office.staff("sales")[1:4]
-
-
 def newest(office, person, **filters):
     return office.call(person, "mail_search", **{"folder": "inbox"} | filters)["items"][0]
 

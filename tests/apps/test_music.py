@@ -7,16 +7,6 @@ from deskwork.world import ToolError
 
 
 @pytest.fixture
-def ann(office):
-    return office.staff("sales")[1]
-
-
-@pytest.fixture
-def bob(office):
-    return office.staff("sales")[2]
-
-
-@pytest.fixture
 def songs(office, ann):
     """Five tracks that Ann neither likes nor has downloaded."""
     return ids(office.call(ann, "music_search_tracks", liked=False, downloaded=False, page_size=5)["items"])

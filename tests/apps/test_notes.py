@@ -7,16 +7,6 @@ LIST = "For the picnic\n- [ ] Milk\n  * [X] Bread\n- [ ] milk\n\nBring a rug"
 
 
 @pytest.fixture
-def ann(office):
-    return office.staff("sales")[1]
-
-
-@pytest.fixture
-def bob(office):
-    return office.staff("sales")[2]
-
-
-@pytest.fixture
 def which(office, ann):
     return {"note_id": notes.create(office.ctx.as_user(ann.email), "Zebra", LIST).id}
 

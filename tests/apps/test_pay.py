@@ -26,15 +26,11 @@ def notice(office, person):
     return office.call(person, "mail_search", folder="inbox")["items"][0]
 
 
-def agents_tables(office):
-    return [change.table for change in office.changes("agent")]
-
-
 def test_a_payment_is_one_row_and_the_rest_is_the_apps_doing(office, trio):
     ann, bob, _ = trio
     office.call(ann, "pay_send", to=bob.email, amount=12.5, note="Zoo")
     assert balances(office, ann, bob) == [87.5, 112.5]
-    assert agents_tables(office) == ["pay_payments"]
+    assert office.agents_tables() == ["pay_payments"]
     assert notice(office, bob)["subject"] == f"{ann.name} sent you £12.50"
 
 
@@ -77,7 +73,7 @@ def test_refunds_are_linked_and_never_exceed_the_original(office, trio):
     with pytest.raises(ToolError, match="in full"):
         office.call(bob, "pay_refund", payment_id=paid)
     assert balances(office, ann, bob) == [100, 100]
-    assert agents_tables(office) == ["pay_payments"] * 3
+    assert office.agents_tables() == ["pay_payments"] * 3
 
 
 def test_accepting_a_request_pays_it_once(office, trio):
@@ -90,7 +86,7 @@ def test_accepting_a_request_pays_it_once(office, trio):
     with pytest.raises(ToolError, match="paid already"):
         office.call(bob, "pay_accept_request", request_id=request)
     assert balances(office, ann, bob) == [130, 70]
-    assert agents_tables(office) == ["pay_requests", "pay_payments"]
+    assert office.agents_tables() == ["pay_requests", "pay_payments"]
 
 
 def test_a_request_beyond_the_balance_stays_pending(office, trio):
@@ -126,7 +122,7 @@ def test_one_reminder_a_day(office, trio):
         office.call(ann, "pay_remind", request_id=request)
     office.wait(timedelta(days=1))
     office.call(ann, "pay_remind", request_id=request)
-    assert agents_tables(office) == ["pay_requests", "pay_reminders", "pay_reminders"]
+    assert office.agents_tables() == ["pay_requests", "pay_reminders", "pay_reminders"]
 
 
 def test_a_card_moves_money_until_it_expires(office, trio):

@@ -14,11 +14,6 @@ STRANGER = "01632 960001"
 
 
 @pytest.fixture
-def trio(office):
-    return office.staff("sales")[1:4]
-
-
-@pytest.fixture
 def ann(trio):
     return trio[0]
 

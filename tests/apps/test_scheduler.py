@@ -12,16 +12,6 @@ DAILY = {"cron": "0 12 * * *"}
 
 
 @pytest.fixture
-def ann(office):
-    return office.staff("sales")[1]
-
-
-@pytest.fixture
-def bob(office):
-    return office.staff("sales")[2]
-
-
-@pytest.fixture
 def create(office, ann, bob):
     ping = {"tool": "mail_send", "arguments": {"to": [bob.email], "subject": "Ping", "body": "?"}}
     return lambda schedule=DAILY, **action: office.call(

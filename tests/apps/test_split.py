@@ -8,11 +8,6 @@ from deskwork.world import Draws, ToolError
 
 
 @pytest.fixture
-def trio(office):
-    return office.staff("sales")[1:4]
-
-
-@pytest.fixture
 def group(office, trio):
     ann, *others = trio
     return split.record_group(office.ctx.as_user(ann.email), "Boat", [p.email for p in others], "trip")["id"]
@@ -42,10 +37,6 @@ def owed(office, person):
     return {row["person"]: row["balance"] for row in office.call(person, "split_get_balances")["people"]}
 
 
-def notice(office, person):
-    return office.call(person, "mail_search", folder="inbox")["items"][0]["subject"]
-
-
 def refused(office, person, why, tool, /, **arguments):
     with pytest.raises(ToolError, match=why):
         office.call(person, tool, **arguments)
@@ -56,7 +47,7 @@ def test_an_expense_is_one_row_and_its_payer_takes_the_odd_pennies(office, trio,
     assert parts(spend(office, bob, 10.01, group)) == [3.33, 3.35, 3.33]
     assert [change.table for change in office.changes("agent")] == ["split_expenses"]
     assert balances(office, ann, group) == [-3.33, 6.66, -3.33]
-    assert notice(office, cat) == f"{bob.name} added the expense “Fuel”, £10.01"
+    assert office.latest_subject(cat) == f"{bob.name} added the expense “Fuel”, £10.01"
     either_order = [
         spend(office, ann, 0.03, group, among=among(pair))["parts"] for pair in ([bob, cat], [cat, bob])
     ]
@@ -126,7 +117,7 @@ def test_expenses_are_filtered_and_seen_only_by_their_people(office, trio, group
 def test_nobody_leaves_with_a_balance_or_gets_one_after_leaving(office, trio):
     ann, bob, cat = trio
     group = office.call(ann, "split_create_group", name="Choir", members=[bob.email, ann.email])["id"]
-    assert notice(office, bob) == f"{ann.name} added you to the group “Choir”"
+    assert office.latest_subject(bob) == f"{ann.name} added you to the group “Choir”"
     expense = spend(office, ann, 10, group)["id"]
     office.call(bob, "split_update_group", group_id=group, name="Band", add_members=[cat.email])
     assert balances(office, cat, group) == [5, -5, 0]
@@ -165,7 +156,7 @@ def test_only_a_debtor_is_reminded_and_once_a_day(office, trio, group):
     spend(office, ann, 30, group)
     refused(office, bob, "owes you nothing", "split_remind", person=ann.email)
     office.call(ann, "split_remind", person=bob.email, group_id=group)
-    assert notice(office, bob) == f"Reminder: you owe {ann.name} £10"
+    assert office.latest_subject(bob) == f"Reminder: you owe {ann.name} £10"
     refused(office, ann, "today already", "split_remind", person=bob.email, group_id=group)
     office.wait(timedelta(days=1))
     assert "10.00" in office.call(ann, "split_remind", person=bob.email, group_id=group)

@@ -3,12 +3,7 @@ import pytest
 from deskwork.apps import people, store
 from deskwork.world import ToolError
 from tests.apps.store_books import broken_rules
-from tests.apps.store_desk import LAMP, MUG, StoreDesk, items
-
-
-@pytest.fixture
-def desk(office):
-    return StoreDesk(office)
+from tests.apps.store_desk import LAMP, MUG, items
 
 
 def purchase(desk, **quantities):

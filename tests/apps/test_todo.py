@@ -8,11 +8,6 @@ from deskwork.world import ToolError
 
 
 @pytest.fixture
-def trio(office):
-    return office.staff("sales")[1:4]
-
-
-@pytest.fixture
 def project(office, trio):
     """Ann's, shared with Bob."""
     return todo.record_project(office.ctx.as_user(trio[0].email), "Zoo trip", members=[trio[1].email])["id"]

@@ -5,11 +5,6 @@ from deskwork.world import ToolError
 
 
 @pytest.fixture
-def ann(office):
-    return office.staff("sales")[1]
-
-
-@pytest.fixture
 def call(office, ann):
     return lambda tool, **arguments: office.call(ann, f"wiki_{tool}", **arguments)
 
