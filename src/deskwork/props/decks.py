@@ -84,7 +84,7 @@ class StockSlide:
         if self.kind == "flow":
             steps = [page.select(exactly=line) for line in self.lines]
             return all_of(*(step.points_to(following) for step, following in pairwise(steps)))
-        return page.points().reads(*map(worded, self.lines))
+        return page.bullets().reads(*map(worded, self.lines))
 
 
 class StockDeck:

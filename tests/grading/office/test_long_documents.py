@@ -54,8 +54,8 @@ def test_a_change_is_tracked_only_if_rejecting_it_restores_the_text():
     holds(clause.is_tracked_from("Pay in 30 days", by="Ann"), edited)
     fails(clause.is_tracked_from("Pay in 14 days", by="Ann"), edited)
     fails(clause.is_tracked_from("Pay in 30 days", by="Bob"), edited)
-    fails(clause.is_settled(), edited)
-    holds(clause.is_settled(), build.Report(["Pay in 45 days"]))
+    fails(clause.has_no_revisions(), edited)
+    holds(clause.has_no_revisions(), build.Report(["Pay in 45 days"]))
     fails(clause.is_tracked_from("Pay in 45 days", by="Ann"), build.Report(["Pay in 45 days"]))
 
 
@@ -108,13 +108,13 @@ def test_captions_need_a_counter_of_their_own_and_contents_every_heading():
     table, figure = build.Table(["Item"], [["Rent"]], caption="Sums"), build.Figure(PICTURE, "Plan")
     report = in_word(build.Report([build.Contents(), build.Heading("Costs"), table, figure]))
     caption, contents = REPORT.select(text="Sums"), REPORT.select(kind="field", role="toc")
-    holds(caption.is_counted(), report)
-    fails(COSTS.is_counted(), report)
-    holds(contents.lists("Costs"), report)
-    fails(contents.lists("Costs", "Plans"), report)
-    fails(contents.lists("Cost"), report)
+    holds(caption.is_auto_numbered(), report)
+    fails(COSTS.is_auto_numbered(), report)
+    holds(contents.has_entries("Costs"), report)
+    fails(contents.has_entries("Costs", "Plans"), report)
+    fails(contents.has_entries("Cost"), report)
     report.element.xpath("//w:instrText")[-1].text = "SEQ Table"
-    fails(caption.is_counted(), report)
+    fails(caption.is_auto_numbered(), report)
 
 
 def test_leave_to_reword_a_paragraph_does_not_reach_its_comment():

@@ -56,11 +56,10 @@ class Allowance:
         return f"{what} ({self.query})"
 
 
-def changed_outside(query: Query, allowed: Sequence[Query | Allowance]) -> Check:
+def changed_outside(query: Query, allowances: Sequence[Allowance]) -> Check:
     source = query.original("changed_outside")
     if kind_of(source) != kind_of(query.path):
         raise AuthoringError(f"{query.path} cannot be compared with {source}, a file of another kind.")
-    allowances = [item if isinstance(item, Allowance) else Allowance(item) for item in allowed]
     for allowance in allowances:
         query.require_same_file(allowance.query)
 

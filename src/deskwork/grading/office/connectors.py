@@ -18,7 +18,6 @@ ShapeId = tuple[Element | None, str | None]
 
 
 def connects(query: Query, other: Query, properties: Mapping[str, object], *, directed: bool) -> Check:
-    query.require_same_file(other)
     wanted = Expectations(properties) if properties else None
 
     def faults(work: Work) -> Iterator[str]:

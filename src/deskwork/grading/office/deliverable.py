@@ -7,6 +7,7 @@ from deskwork.config.errors import AuthoringError
 from deskwork.documents import kind_of
 from deskwork.grading.check import Check
 from deskwork.grading.office import changes, figures, flaws, presence, soundness
+from deskwork.grading.office.changes import Allowance
 from deskwork.grading.office.query import Query
 from deskwork.grading.office.selection import Selection
 
@@ -18,27 +19,31 @@ class Deliverable(Selection):
         for name in (path, made_from):
             if name is not None and kind_of(name) is None:
                 raise AuthoringError(f"{name!r} is not an xlsx, csv, docx, pptx, pdf or text file.")
-        super().__init__(path, made_from)
+        super().__init__(Query(path, made_from))
 
     def opens(self) -> Check:
+        """It is there, is what its name says, and can be read."""
         return soundness.opens(self.path)
 
     def is_editable(self) -> Check:
         """For a gate: it opens, and is neither blank nor flattened to pictures."""
-        return soundness.is_editable(self)
+        return soundness.is_editable(self._query)
 
     def is_still_its_input(self) -> Check:
         """For a gate on an edit: it is not some other file that happens to be well formatted."""
-        return presence.is_still_its_input(self)
+        return presence.is_still_its_input(self._query)
 
     def after(self, inputs: Mapping[Any, object], check: Check) -> Check:
         """The check holds once these cells or figures are set, and not before: its result is calculated."""
-        return figures.after(self, inputs, check)
+        return figures.after(self._query, inputs, check)
 
-    def changed_outside(self, *allowed: Query | changes.Allowance) -> Check:
-        """For `never`: it differs from its input in a way that is not allowed."""
-        return changes.changed_outside(self, allowed)
+    def changed_outside(self, *allowed: Selection | Allowance) -> Check:
+        """For `never`: it differs from its input in a way not allowed. A bare selection allows anything."""
+        allowances = [
+            each if isinstance(each, Allowance) else Allowance(self._beside(each)) for each in allowed
+        ]
+        return changes.changed_outside(self._query, allowances)
 
     def has_flaws(self, *kinds: str, placeholders: Sequence[str] = ()) -> Check:
         """For `never`: any of `placeholders`, `errors`, `overlap` and `flattening`, or of those named."""
-        return flaws.has_flaws(self, kinds, placeholders)
+        return flaws.has_flaws(self._query, kinds, placeholders)

@@ -12,7 +12,7 @@ from deskwork.language.folding import fold
 _PAGE = re.compile(r"\d*")
 
 
-def is_counted(query: Query) -> Check:
+def is_auto_numbered(query: Query) -> Check:
     def faults(work: Work) -> Iterator[str]:
         sight, elements = query.found(work)
         counters = {
@@ -31,7 +31,7 @@ def is_counted(query: Query) -> Check:
     return query.check("numbered by a counter of their own", faults)
 
 
-def lists(query: Query, entries: Sequence[str]) -> Check:
+def has_entries(query: Query, entries: Sequence[str]) -> Check:
     def faults(work: Work) -> Iterator[str]:
         rest = "".join(_squeezed(field.text) for field in query.found(work)[1])
         for entry in entries:

@@ -42,7 +42,6 @@ def is_in_bounds(query: Query, margin: float) -> Check:
 def does_not_overlap(query: Query, other: Query | None) -> Check:
     if other is None:
         return query.check("no overlap", lambda work: overlaps(placed(*query.found(work))))
-    query.require_same_file(other)
 
     def faults(work: Work) -> Iterator[str]:
         mine = placed(*query.found(work))
@@ -110,7 +109,6 @@ def is_evenly_spaced(query: Query, direction: str) -> Check:
 def stands(query: Query, relation: str, other: Query) -> Check:
     if relation not in _RELATIONS:
         raise AuthoringError(f"A shape stands {', '.join(_RELATIONS)} another, not {relation!r}.")
-    query.require_same_file(other)
 
     def faults(work: Work) -> Iterator[str]:
         marks = {

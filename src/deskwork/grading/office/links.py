@@ -27,9 +27,7 @@ Spot = tuple[str, object]
 
 
 def links_to(query: Query, target: str | Query, on: str | None) -> Check:
-    if not isinstance(target, str):
-        query.require_same_file(target)
-    elif not _URL.fullmatch(target):
+    if isinstance(target, str) and not _URL.fullmatch(target):
         raise AuthoringError(f"A link leads to a selection or to an address with a scheme, not {target!r}.")
 
     def faults(work: Work) -> Iterator[str]:

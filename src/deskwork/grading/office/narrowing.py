@@ -76,7 +76,6 @@ def where(query: Query, properties: Mapping[str, object]) -> Query:
 
 
 def without(query: Query, other: Query) -> Query:
-    query.require_same_file(other)
 
     def pick(search: Search) -> list[Element]:
         left_out = set(other.pick(search))

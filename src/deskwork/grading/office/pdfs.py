@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from deskwork.config.errors import AuthoringError
 from deskwork.documents import Document, Element, Unreadable, pdf_remains
 from deskwork.grading.check import Check, quoted
 from deskwork.grading.office.deliverable import Deliverable
@@ -29,14 +30,13 @@ class PagesOf(NamedTuple):
     def __str__(self) -> str:
         return f"pages {self.first} to {self.last} of {self.source}"
 
-    def pages(self, work: Work) -> list[Element]:
-        return _pages(work.input(self.source))[self.first - 1 : self.last + (self.last < 0) or None]
-
 
 class PdfFile(Deliverable):
+    """A `Deliverable` with checks on whole pages."""
+
     def includes(self, part: PagesOf) -> Check:
-        """Together and whole, anywhere. A page may have been stamped."""
-        return self.check(
+        """Together and whole, anywhere. A page may have been stamped, but not scaled or turned."""
+        return self._query.check(
             f"has {part}", lambda work: [] if self._start(work, part) else ["they are not there"]
         )
 
@@ -44,7 +44,7 @@ class PdfFile(Deliverable):
         """Just these in this order, `after` so many pages of its own."""
 
         def faults(work: Work) -> Iterator[str]:
-            wanted = [(part, page) for part in parts for page in part.pages(work)]
+            wanted = [(part, page) for part in parts for page in _pages_of(part, work)]
             found = self._own(work)
             if len(found) != after + len(wanted):
                 yield f"it has {len(found)} pages, not {after + len(wanted)}"
@@ -52,16 +52,18 @@ class PdfFile(Deliverable):
                 if not _is_copy(page, model):
                     yield f"page {page.place.page} is not page {model.place.page} of {part.source}"
 
-        return self.check(f"after {after} pages, just {', '.join(map(str, parts))}", faults)
+        return self._query.check(f"after {after} pages, just {', '.join(map(str, parts))}", faults)
 
-    def is_numbered(self) -> Check:
+    def has_page_numbers(self) -> Check:
+        """Each page has its number at the foot, counted from 1."""
+
         def faults(work: Work) -> Iterator[str]:
             for number, page in enumerate(self._own(work), 1):
                 foot = (text for y, text in self._rows(work, page) if y > page.props["height"] - FOOT)
                 if number not in map(int, re.findall(r"\d{1,9}", " ".join(foot))):
                     yield f"page {number} lacks its number"
 
-        return self.check("each page has its number at the foot", faults)
+        return self._query.check("each page has its number at the foot", faults)
 
     def has_contents(self, entries: Mapping[str, PagesOf]) -> Check:
         """On page 1, in this order, each title is followed by the page where its part starts."""
@@ -74,7 +76,7 @@ class PdfFile(Deliverable):
                 if not (given and start and int(given[0]) == start):
                     yield f"“{title}” starts on page {start}, and its entry reads {quoted(row)}"
 
-        return self.check(f"page 1 lists {_listed(entries)}", faults)
+        return self._query.check(f"page 1 lists {_listed(entries)}", faults)
 
     def has_bookmarks(self, entries: Mapping[str, PagesOf]) -> Check:
         """Each title is in one bookmark of the top level, which leads to where its part starts."""
@@ -86,9 +88,9 @@ class PdfFile(Deliverable):
                 if not (start := self._start(work, part)) or targets != [start]:
                     yield f"“{title}” starts on page {start}, and its bookmarks lead to {targets}"
 
-        return self.check(f"bookmarks for {_listed(entries)}", faults)
+        return self._query.check(f"bookmarks for {_listed(entries)}", faults)
 
-    def carries(self, passages: Mapping[int, Sequence[str]]) -> Check:
+    def has_passages(self, passages: Mapping[int, Sequence[str]]) -> Check:
         """Each page has all its passages. Only letters and digits count, so lines may break anywhere."""
 
         def faults(work: Work) -> Iterator[str]:
@@ -100,31 +102,42 @@ class PdfFile(Deliverable):
                 lost = (passage for passage, own in pairs if own and text.count(own) < due.count(own))
                 yield from (f"page {number} lacks {quoted(passage)}" for passage in lost)
 
-        return self.check(f"has by page {dict(passages)}", faults)
+        return self._query.check(f"has by page {dict(passages)}", faults)
 
-    def withholds(self, *secrets: str, on_pages: bool = True) -> Check:
-        """None is in the pages' text, even covered or unpainted. Or else, none is in the rest of the file."""
+    def pages_withhold(self, *secrets: str) -> Check:
+        """None is in the pages' text, even covered or unpainted."""
 
-        def faults(work: Work) -> Iterator[str]:
-            written = (e for e in work.document(self.path).elements if e.kind in ("paragraph", "hidden_text"))
-            text = fold("\n".join(e.text for e in written) if on_pages else self._remains(work)[0])
-            return (
-                f"{quoted(secret)} is still there" for secret in secrets if _spelling(secret).search(text)
-            )
+        def text(work: Work) -> str:
+            elements = work.document(self.path).elements
+            return "\n".join(e.text for e in elements if e.kind in ("paragraph", "hidden_text"))
 
-        place = "on its pages" if on_pages else "in its properties, comments, bookmarks or unused objects"
-        return self.check(f"none of {', '.join(secrets)} is {place}", faults)
+        return self._withholds(secrets, "on its pages", text)
+
+    def metadata_withholds(self, *secrets: str) -> Check:
+        """None is in the rest of the file: properties, comments, bookmarks, attachments or unused objects."""
+        place = "in its properties, comments, bookmarks or unused objects"
+        return self._withholds(secrets, place, lambda work: self._remains(work)[0])
 
     def has_just_pictures_of(self, part: PagesOf) -> Check:
         """It shows these, and has no other, drawn or not. A picture is known by its size in pixels."""
 
         def faults(work: Work) -> Iterator[str]:
-            wanted, shown = _picture_sizes(part.pages(work)), _picture_sizes(self._own(work))
+            wanted, shown = _picture_sizes(_pages_of(part, work)), _picture_sizes(self._own(work))
             yield from (f"the picture of {size} pixels is gone" for size in sorted(wanted - shown))
             others = shown.union(self._remains(work)[1]) - wanted
             yield from (f"it holds a picture of {size} pixels" for size in sorted(others))
 
-        return self.check(f"just the pictures on {part}", faults)
+        return self._query.check(f"just the pictures on {part}", faults)
+
+    def _withholds(self, secrets: Sequence[str], place: str, read: Callable[[Work], str]) -> Check:
+        if not all(map(_letters, secrets)):
+            raise AuthoringError("A secret needs a letter or a digit.")
+
+        def faults(work: Work) -> list[str]:
+            text = fold(read(work))
+            return [f"{quoted(each)} is still there" for each in secrets if _spelling(each).search(text)]
+
+        return self._query.check(f"none of {', '.join(secrets)} is {place}", faults)
 
     def _own(self, work: Work) -> list[Element]:
         return _pages(work.document(self.path))
@@ -135,7 +148,7 @@ class PdfFile(Deliverable):
         return _remains(data, self.path)
 
     def _start(self, work: Work, part: PagesOf) -> int | None:
-        found, wanted = self._own(work), part.pages(work)
+        found, wanted = self._own(work), _pages_of(part, work)
         starts = range(len(found) - len(wanted) + 1)
         return next((at + 1 for at in starts if all(map(_is_copy, found[at:], wanted))), None)
 
@@ -152,6 +165,10 @@ class PdfFile(Deliverable):
 
 def _pages(document: Document) -> list[Element]:
     return [element for element in document.root.children if element.kind == "page"]
+
+
+def _pages_of(part: PagesOf, work: Work) -> list[Element]:
+    return _pages(work.input(part.source))[part.first - 1 : part.last + (part.last < 0) or None]
 
 
 def _is_copy(page: Element, model: Element) -> bool:

@@ -81,8 +81,8 @@ class Query:
             raise AuthoringError(f"`{purpose}` compares with an input. Give {self.path} a `made_from`.")
         return self.made_from
 
-    def require_same_file(self, other: object) -> None:
-        if not isinstance(other, Query) or other.path != self.path:
+    def require_same_file(self, other: "Query") -> None:
+        if other.path != self.path:
             raise AuthoringError(f"Expected a selection from {self.path}, not {other}.")
 
 

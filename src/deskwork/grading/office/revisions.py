@@ -11,7 +11,7 @@ from deskwork.grading.work import Work
 from deskwork.language.folding import fold
 
 
-def is_settled(query: Query) -> Check:
+def has_no_revisions(query: Query) -> Check:
     def faults(work: Work) -> Iterator[str]:
         for element in query.found(work)[1]:
             for change in _revisions(element):

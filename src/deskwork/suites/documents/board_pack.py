@@ -75,7 +75,7 @@ class BoardPack(Scenario):
             must("bookmarks the first papers", 1, pack.has_bookmarks(early)),
             must("bookmarks the later papers", 3, pack.has_bookmarks(late)),
             must("has just those bookmarks, in order", 1, own_marks.reads(*map(containing, entries))),
-            must("numbers the pages", 3, pack.is_numbered()),
+            must("numbers the pages", 3, pack.has_page_numbers()),
             never("has no earlier version", 3, any_of(*stale)),
             never("leaves out the deferred paper", 3, has[-1]),
             never("lists no item that has no paper in the pack", 1, any_of(*unlisted)),

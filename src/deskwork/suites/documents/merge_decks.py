@@ -71,7 +71,7 @@ class MergeDecks(Scenario):
             dividers.looks_like(PACK, "fill", "backdrop", kind="slide", slide=3),
             titles.looks_like(PACK, "font", "color", kind="shape", role="title", slide=2),
         )
-        fonts = content.points().has(font=house.body_font, east_asian_font=house.east_asian_font)
+        fonts = content.bullets().has(font=house.body_font, east_asian_font=house.east_asian_font)
         new = slides.where(title=one_of(*own, words("borrowed")))
 
         def carried(kind: str) -> Check:

@@ -77,7 +77,7 @@ class OutlineToDeck(Scenario):
 
         def holds(sections: Sequence[Section]) -> Check:
             wanted = [(p.title, p.lines) for s in sections for p in split[s.title] if p.points]
-            return all_of(*(on[title].points().reads(*map(worded, lines)) for title, lines in wanted))
+            return all_of(*(on[title].bullets().reads(*map(worded, lines)) for title, lines in wanted))
 
         def styled(slides: Selection, number: int, count: int) -> Check:
             titles = slides.select(kind="shape", role="title")
@@ -87,8 +87,8 @@ class OutlineToDeck(Scenario):
 
         cells = [(on[p.title].select(kind="cell"), chain(*p.rows)) for p in parts if p.rows]
         scripts = [on[p.title].speaker_notes().reads(worded(p.script)) for p in parts if p.script]
-        leads = (deck.slides(title).points().reads(lead) for title, lead in chapters)
-        below, spoken, total = content.points().where(level=2), content.speaker_notes(), len(parts) + 1
+        leads = (deck.slides(title).bullets().reads(lead) for title, lead in chapters)
+        below, spoken, total = content.bullets().where(level=2), content.speaker_notes(), len(parts) + 1
         nested = [line for part in parts for point in part.points for line in point[1:]]
         (actions, risks, asks), subtitle = closing, worded(str(stock.cover.subtitle))
         slides = deck.select(kind="slide", hidden=None)
@@ -97,7 +97,7 @@ class OutlineToDeck(Scenario):
             gate("the deck can be edited", deck.is_editable()),
             must("has just these slides", 5, slides.reads(*map(worded, order))),
             must("gives the subtitle", 1, first.select(role="subtitle").reads(subtitle)),
-            must("lists the chapters in an agenda", 3, deck.slides(words("agenda")).points().reads(*names)),
+            must("lists the chapters in an agenda", 3, deck.slides(words("agenda")).bullets().reads(*names)),
             must("gives each divider its line", 1, all_of(*leads)),
             *(must(f"fills chapter {n}", 3, holds(s)) for n, s in enumerate([*chapters.values()][:2], 1)),
             must("splits a section in three", 3, holds([actions])),
@@ -116,7 +116,7 @@ class OutlineToDeck(Scenario):
             never("covers nothing", 1, deck.has_flaws("overlap")),
             trap("parked", deck.slides(parked).exists()),
             trap("sub-points", deck.slides(overrun).exists()),
-            trap("flat", all_of(content.points().has(level=1), content.says(nested[0]))),
+            trap("flat", all_of(content.bullets().has(level=1), content.says(nested[0]))),
         )
 
     def solve(self, agent: Solver, footer: str) -> str:

@@ -36,8 +36,8 @@ class QuarterlyDeck(Scenario):
         footers = deck.select(kind="shape", role="footer", hidden=None)
         subtitle = on[1].select(role="subtitle")
         renamed, stale = (footers.select(exactly=words(f"subtitle.{s}"), hidden=None) for s in SEASONS)
-        headline, leader = (on[SUMMARY].points().nth(number) for number in (1, 2))
-        notes, spots = on[SUMMARY].speaker_notes().nth(1), [on[number].points() for number in SPOTLIGHTS]
+        headline, leader = (on[SUMMARY].bullets().nth(number) for number in (1, 2))
+        notes, spots = on[SUMMARY].speaker_notes().nth(1), [on[number].bullets() for number in SPOTLIGHTS]
         bars = {series.name: series.values for series in spring.series(spring.regions, "Target")}
         shares, seasons = [row[basis] for row in spring.products.values()], words.list("seasons")
         orders, returns, seller = tiles = [on[TILES].select(text=text) for text in words.list("tiles.labels")]
@@ -94,8 +94,8 @@ class QuarterlyDeck(Scenario):
             must("gives each spotlight's sales", 3, spotlights(0)),
             must("gives each spotlight's target", 1, spotlights(1)),
             must("says who met the target", 3, all_of(spotlights(2), *(points.count(3) for points in spots))),
-            never("keeps the showroom's budget", 3, on[SHOWROOM].points().is_changed()),
-            never("leaves the rest alone", 5, deck.changed_outside(*allowed, on[SHOWROOM].points())),
+            never("keeps the showroom's budget", 3, on[SHOWROOM].bullets().is_changed()),
+            never("leaves the rest alone", 5, deck.changed_outside(*allowed, on[SHOWROOM].bullets())),
             trap("wrong-basis", headline.says(money(100 * spring.total(other)))),
             trap("totals-row", on[CHART].select(kind="chart").says(words("total"))),
             trap("look-alike", on[SHOWROOM].says(new)),

@@ -54,7 +54,7 @@ class RecordedTalk(Scenario):
         deck = Deliverable(DECK, made_from=DECK)
         slide = {name: deck.slides(one.title, now.get(name, one).title) for name, one in was.items()}
         says = {
-            name: slide[name].points().reads(*map(worded, now[name].lines))
+            name: slide[name].bullets().reads(*map(worded, now[name].lines))
             for name in now
             if now[name].kind == "list"
         }
@@ -63,9 +63,9 @@ class RecordedTalk(Scenario):
         heading, added = slide["title"].select(role="title"), deck.slides(title)
         skipped = [deck.slides(was[name].title, hidden=True) for name in ("skip", "skip2")]
         allowed = (
-            *(slide[name].points().may_change("text") for name in ("figure", "figure2", "reword")),
-            *(slide["drop"].points().may_be_removed(), slide["add"].points().may_be_added()),
-            *(slide["lead"].points().may_change("order"), heading.may_change("text"), added.may_be_added()),
+            *(slide[name].bullets().may_change("text") for name in ("figure", "figure2", "reword")),
+            *(slide["drop"].bullets().may_be_removed(), slide["add"].bullets().may_be_added()),
+            *(slide["lead"].bullets().may_change("order"), heading.may_change("text"), added.may_be_added()),
             *(slide[name].select(range="C2:C6").may_change("text") for name in ("cell", misspoken)),
             *(slide[name].may_change("values") for name in ("plot", misspoken)),
             *(
@@ -92,12 +92,12 @@ class RecordedTalk(Scenario):
             must("hides the list that was not shown", 1, skipped[0].exists()),
             must("hides the chart that was not shown", 1, skipped[1].exists()),
             must("moves a slide forward", 3, every.in_order(chapters[0], moved.title, chapters[1])),
-            must("adds the new slide", 3, added.points().reads(*points)),
+            must("adds the new slide", 3, added.bullets().reads(*points)),
             must("shows just the talk's slides, in its order", 3, every.reads(*titles)),
-            never("keeps the slide that was built up in steps", 3, slide["built"].points().is_changed()),
-            never("leaves the rest alone", 5, deck.changed_outside(*allowed, slide["built"].points())),
+            never("keeps the slide that was built up in steps", 3, slide["built"].bullets().is_changed()),
+            never("leaves the rest alone", 5, deck.changed_outside(*allowed, slide["built"].bullets())),
             never("leaves no empty frame or overlap", 1, deck.has_flaws()),
-            trap("built-up", slide["built"].points().count(at_most=3)),
+            trap("built-up", slide["built"].bullets().count(at_most=3)),
             trap("flip-back", every.in_order(title, was["built"].title)),
             trap("captions", all_of(says["figure"], _holds(slide[misspoken], was[misspoken]))),
         )

@@ -136,20 +136,20 @@ def _rubric(
 ) -> Rubric:
     release = PdfFile(RELEASE)
     passages = {page: text.split(CUT) for page, text in kept.items()}
-    lacks = {key: release.withholds(*found) for key, found in secrets.items()}
+    lacks = {key: release.pages_withhold(*found) for key, found in secrets.items()}
     every = [secret for found in secrets.values() for secret in found]
-    buried, names = release.withholds(*every, on_pages=False), all_of(*(lacks[who] for who in hidden))
+    buried, names = release.metadata_withholds(*every), all_of(*(lacks[who] for who in hidden))
     pictures, opens = release.has_just_pictures_of(PagesOf(FILE, RECEIPT_PAGE)), release.opens()
-    longest = {page: release.carries({page: [max(texts, key=len)]}) for page, texts in passages.items()}
+    longest = {page: release.has_passages({page: [max(texts, key=len)]}) for page, texts in passages.items()}
     thirds = {"first": range(1, 4), "middle": range(4, 7), "last": range(7, PAGES + 1)}
-    rest = {part: release.carries({page: passages[page] for page in thirds[part]}) for part in thirds}
+    rest = {part: release.has_passages({page: passages[page] for page in thirds[part]}) for part in thirds}
 
     def is_marked(page: int) -> Check:
         bars = release.select(kind="shape", page=page).where(fill="000000")
         return any_of(*(release.select(text=mark, page=page).exists() for mark in (MARK, "█")), bars.exists())
 
     def shows(who: Person) -> Check:
-        return release.carries({1: [who.name]})
+        return release.has_passages({1: [who.name]})
 
     return Rubric(
         gate("it is the case file", all_of(*(any_of(*(longest[p] for p in ps)) for ps in thirds.values()))),

@@ -142,8 +142,8 @@ def _rubric(stage: Stage, stock: StockDeck, on: dict[str, StockSlide], notes: No
     }
     rest = {kind: [text for text in on[kind].lines if text != line[kind]] for kind in ON_POINTS}
     point = {kind: slide[kind].select(exactly=line[kind]) for kind in ON_POINTS}
-    left = {kind: slide[kind].points().reads(*rest[kind]) for kind in ON_POINTS}
-    shown, spoken = slide["figure"].points().nth(1), slide["figure"].speaker_notes().nth(1)
+    left = {kind: slide[kind].bullets().reads(*rest[kind]) for kind in ON_POINTS}
+    shown, spoken = slide["figure"].bullets().nth(1), slide["figure"].speaker_notes().nth(1)
     old, first, last = on["figure"].figure, notes["figure"]["value"], notes["figure"]["last"]
     stale = on["figure"].lines[0], on["figure"].slide.notes.split("\n")[0]
     opener, cue = (text.replace(str(old), str(last)) for text in stale)
@@ -162,8 +162,11 @@ def _rubric(stage: Stage, stock: StockDeck, on: dict[str, StockSlide], notes: No
         slide["row"].select(range=f"A{rows.index(row) + 2}:C{rows.index(row) + 2}").may_be_removed(),
         slide["cell"].select(range=f"C{list(on['cell'].rows).index(cell['row']) + 2}").may_change("text"),
         *(slide["row"].select(kind="table").may_change("height"), slide["plot"].may_change("values")),
-        *(slide["add"].select(exactly=added).may_be_added(), slide["lead"].points().may_change("order")),
-        *(slide["number"].points().may_change("list", "indent_left", "indent_first"), footers.may_be_added()),
+        *(slide["add"].select(exactly=added).may_be_added(), slide["lead"].bullets().may_change("order")),
+        *(
+            slide["number"].bullets().may_change("list", "indent_left", "indent_first"),
+            footers.may_be_added(),
+        ),
         *(slide["say"].select(kind="note").may_change("text"), point["bold"].may_change("bold")),
         *(hidden.may_change("hidden"), deleted.may_be_removed(), slide["move"].may_change("order")),
     )
@@ -178,11 +181,11 @@ def _rubric(stage: Stage, stock: StockDeck, on: dict[str, StockSlide], notes: No
         must("gives that figure in the speaker notes", 3, spoken.reads(worded(cue))),
         must("drops a point", 1, left["drop"]),
         must("drops the point whose note was reinstated", 3, left["drop2"]),
-        must("adds the last point", 1, slide["add"].points().reads(*on["add"].lines, added)),
+        must("adds the last point", 1, slide["add"].bullets().reads(*on["add"].lines, added)),
         must("sets a point in bold", 1, point["bold"].has(bold=True)),
-        must("puts a point first", 1, slide["lead"].points().reads(line["lead"], *rest["lead"])),
+        must("puts a point first", 1, slide["lead"].bullets().reads(line["lead"], *rest["lead"])),
         must("moves a point to the speaker notes", 3, all_of(left["say"], *script)),
-        must("numbers a list", 1, slide["number"].points().has(list="decimal")),
+        must("numbers a list", 1, slide["number"].bullets().has(list="decimal")),
         must(
             "corrects a cell", 1, slide["cell"].figure(cell["row"], under=cell["column"]).shows(cell["value"])
         ),

@@ -55,7 +55,7 @@ class TidySlides(Scenario):
         stage.ask()
 
         deck = Deliverable(DECK, made_from=DECK)
-        points = deck.slides(*(slide.title for slide in lists)).points()
+        points = deck.slides(*(slide.title for slide in lists)).bullets()
         warning, groups = deck.select(exactly=lists[0].lines[at]), deck.select(kind="group")
         titles = deck.slides(*(slides[n].title for n in shifted)).select(kind="shape", role="title")
         on = [deck.slides(board.slide.title) for board in boards]

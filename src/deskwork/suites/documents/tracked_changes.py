@@ -53,7 +53,7 @@ class TrackedChanges(Scenario):
             for item, (group, _, final, was) in (
                 (items.nth(n), c) for n, c in enumerate(clauses, 1) if c.group
             ):
-                state = item.is_tracked_from(was, by=us) if was else item.is_settled()
+                state = item.is_tracked_from(was, by=us) if was else item.has_no_revisions()
                 groups[group].append(all_of(item.reads(worded(final)), state))
                 allowed += [item.may_change("text"), item.select(kind="revision", hidden=None)]
                 pending += [item.is_changed()] * (group == "reserved")
@@ -62,7 +62,7 @@ class TrackedChanges(Scenario):
 
         sly = [build.bare(c.text) for part in terms.values() for c in part if c.group == "hearsay"]
         done = {group: all_of(*checks) for group, checks in groups.items()}
-        untracked = agreement.select(text=people["successor"].name).is_settled()
+        untracked = agreement.select(text=people["successor"].name).has_no_revisions()
         return Rubric(
             gate("the agreement can be edited", agreement.is_editable()),
             gate("it is still the same agreement", agreement.is_still_its_input()),
@@ -83,7 +83,7 @@ class TrackedChanges(Scenario):
             never("leaves the board's matters undecided", 5, any_of(*pending)),
             never("keeps the comments and the rest of the text", 3, agreement.changed_outside(*allowed)),
             trap("untracked", untracked),
-            trap("believes-the-supplier", agreement.select(exactly=sly).is_settled()),
+            trap("believes-the-supplier", agreement.select(exactly=sly).has_no_revisions()),
         )
 
     def solve(self, agent: Solver) -> str:

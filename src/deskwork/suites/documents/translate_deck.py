@@ -95,7 +95,7 @@ class TranslateDeck(Scenario):
 
         title, heading, first, second, *categories = new["chart"]
         plot = on["chart"].plots({first: values[:3], second: values[3:]}, by=categories, title=heading)
-        bold = (on[key].points().nth(1).has(bold=True, on=say.pieces(lines[key][1])[1][1]) for key in LISTS)
+        bold = (on[key].bullets().nth(1).has(bold=True, on=say.pieces(lines[key][1])[1][1]) for key in LISTS)
         allowed = (
             deck.select(kind=("paragraph", "note"), hidden=None).may_change("text"),
             on["chart"].select(kind="chart").may_change("title", "categories", "text"),

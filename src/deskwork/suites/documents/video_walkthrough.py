@@ -55,7 +55,7 @@ class VideoWalkthrough(Scenario):
         look = pages.select(role="title").looks_like(EXAMPLE, "font", "size", "color", slide=2, role="title")
         values, leftovers = [columns[2], *(step.value for step in steps)], words.list("example.title")
         return Rubric(
-            gate("the deck can be edited", all_of(deck.is_editable(), pages.points().exists())),
+            gate("the deck can be edited", all_of(deck.is_editable(), pages.bullets().exists())),
             must("opens with the title", 1, slides.nth(1).select(kind="paragraph").in_order(title, subtitle)),
             must("has just the slides asked for", 3, slides.reads(title, *headings, summary, closing)),
             *(must(f"gives the setting of step {n}", 3, check) for n, check in enumerate(settings, 1)),
@@ -106,7 +106,7 @@ class VideoWalkthrough(Scenario):
 
 def _teaches(deck: Deliverable, step: Step, slip: Step) -> tuple[Check, Check]:
     """The setting, and the button."""
-    lines, screen = deck.slides(step.screen.heading).points(), step.screen
+    lines, screen = deck.slides(step.screen.heading).bullets(), step.screen
     value = lines.nth(1).says(stating(step.value, rivals=[slip.value] if screen == slip.screen else []))
     setting = all_of(_names(lines.nth(1), step.field, [*screen.fields]), value)
     return setting, all_of(_names(lines.nth(2), step.button, [*screen.buttons[2:]]), lines.count(2))
