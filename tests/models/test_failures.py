@@ -7,6 +7,7 @@ from time import time
 
 import pytest
 
+from deskwork.models.dialects.parts import REFUSED
 from deskwork.models.errors import ContextFull, ModelError, ModelUnavailable, ProviderError
 from deskwork.models.messages import Usage
 from tests.model_server import Fail, ModelServer, Raw, Say, sse
@@ -130,7 +131,7 @@ def test_failed_attempts_are_billed():
         (error(429, "No more.", code="insufficient_quota"), ModelUnavailable),
         (Fail(400, [{"error": {"message": "API key not valid."}}]), ModelUnavailable),
         (Fail(307, headers={"Location": "/v1/responses"}), ModelUnavailable),
-        (error(403, "Your input was flagged."), ProviderError),
+        (error(403, "Stopped by moderation."), ProviderError),
         (error(400, "temperature is not supported"), ProviderError),
     ],
 )
@@ -138,6 +139,21 @@ def test_a_lasting_failure_is_told_apart_and_not_retried(chat, failure, kind):
     with pytest.raises(kind):
         chat.ask(failure)
     assert len(chat.requests) == 1
+
+
+@pytest.mark.parametrize(
+    "failure",
+    [
+        error(400, "The response was filtered.", code="content_filter"),
+        error(400, "Invalid prompt: your prompt was flagged as potentially violating our usage policy."),
+        error(400, "Output blocked by content filtering policy"),
+        error(400, "Content Exists Risk"),
+        error(403, "Your input was flagged.", metadata={"flagged_input": "The prompt is too long."}),
+        Raw(sse({"error": {"code": "data_inspection_failed", "message": "Inappropriate content."}})),
+    ],
+)
+def test_a_content_filter_is_a_refusal_and_earns_no_second_try(chat, failure):
+    assert chat.ask(failure, Say("Hi")).message.text == REFUSED and len(chat.requests) == 1
 
 
 def test_a_wrong_key_or_name_stops_the_model(wire):

@@ -9,9 +9,10 @@ import aiohttp
 from yarl import URL
 
 from deskwork.models.dialects import Dialect
+from deskwork.models.dialects.parts import REFUSED
 from deskwork.models.events import EventParser
 from deskwork.models.failures import Cause, Failure, failure_in, read_failure
-from deskwork.models.messages import Json, Reply, Usage
+from deskwork.models.messages import Json, Message, Reply, Usage
 from deskwork.models.wire_json import load_json
 
 _KEEP_ALIVE = ("ping", "keepalive")
@@ -53,9 +54,14 @@ class Attempt:
                 if response.status >= 300:
                     raise read_failure(response.status, await response.read(), response.headers)
                 self._body = await self._receive(response.content, stall)
-            if failure := failure_in(self._body):
-                raise failure
+            if carried := failure_in(self._body):
+                raise carried
             return self._dialect.read_reply(self._body)
+        except Failure as failure:
+            # Other providers send this as a reply. As an error, it would earn the agent another try.
+            if failure.cause is Cause.FILTERED:
+                return Reply(Message("assistant", (REFUSED,)), self.usage)
+            raise
         except (aiohttp.ClientError, OSError) as error:
             raise self._network_failure(error) from None
         except _MISSHAPEN:

@@ -22,6 +22,8 @@ class Cause(Enum):
     CONTEXT = auto()
     MALFORMED_CALL = auto()
     """The server could not parse the tool call that its model wrote."""
+    FILTERED = auto()
+    """The provider's content filter stopped the conversation."""
     TEXT_ONLY = auto()
     BAD_PICTURE = auto()
     REFUSED = auto()
@@ -57,6 +59,10 @@ _CONTEXT = _any_of(
     r"range of input length|reduce the length|max_new_tokens. must be <=|超[过出].{0,10}(长度|上下文)|超长",
 )
 _MALFORMED_CALL = _any_of(r"tool_use_failed|malformed_function_call|pars(e|ing) tool.call")
+_FILTERED = _any_of(
+    r'"content_(filter|policy_violation)"|content (filtering|management) policy|prohibited_content',
+    r"(input|prompt) was flagged|data_?inspection_?failed|content exists risk|不安全或敏感内容",
+)
 _PICTURE = _any_of(r"image|\bvision|multi-?modal|mmproj")
 _BAD_PICTURE = _any_of(
     r"format|size|too (large|small|many)|exceed|dimension|decod|process|corrupt|media.type|at most [1-9]",
@@ -104,6 +110,8 @@ def _cause(status: int, text: str) -> Cause:
     # First, because this error quotes the model, whose words could match any other pattern.
     if _MALFORMED_CALL.search(text):
         return Cause.MALFORMED_CALL
+    if _FILTERED.search(text):  # It may quote the conversation too.
+        return Cause.FILTERED
     if status < 400 or status in (401, 402, 407) or _NO_CREDIT.search(text):
         return Cause.UNAVAILABLE
     if status in (408, 409, 425, 429) or (status != 413 and _THROTTLED.search(text)):
