@@ -89,6 +89,9 @@ def test_a_key_in_the_extra_body_is_neither_saved_nor_repeated():
     spec = resolve("vllm/m", extra_body={"auth": {"api_key": "sk-inner"}, "top_k": 1})
     assert spec.describe()["extra_body"] == {"auth": {"api_key": "[hidden]"}, "top_k": 1}
     assert spec.redact("bad sk-inner") == "bad [hidden]"
+    spec = resolve("vllm/m", extra_body={"fallbacks": [{"model": "n", "api_key": "sk-listed"}]})
+    assert spec.describe()["extra_body"] == {"fallbacks": [{"model": "n", "api_key": "[hidden]"}]}
+    assert spec.redact("bad sk-listed") == "bad [hidden]"
 
 
 def test_listed_prices_count_cache_reads_and_writes():

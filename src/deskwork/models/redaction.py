@@ -9,8 +9,6 @@ from urllib.parse import quote
 
 from yarl import URL
 
-from deskwork.models.messages import Json
-
 HIDDEN = "[hidden]"
 _SECRET_FIELD = re.compile(
     r"(api.?key|secret|password|authorization|(access|auth|api).?token)$", re.IGNORECASE
@@ -60,15 +58,20 @@ def header_secrets(headers: Mapping[str, str]) -> list[str]:
     return [secret for value in headers.values() for secret in (value, value.rpartition(" ")[2])]
 
 
-def field_secrets(fields: Json) -> Iterator[str]:
-    for name, value in fields.items():
-        if isinstance(value, dict):
-            yield from field_secrets(value)
-        elif _SECRET_FIELD.search(name):
-            yield str(value)
+def field_secrets(value: Any, is_secret: bool = False) -> Iterator[str]:
+    if isinstance(value, dict):
+        for name, item in value.items():
+            yield from field_secrets(item, bool(_SECRET_FIELD.search(name)))
+    elif isinstance(value, list):
+        for item in value:
+            yield from field_secrets(item, is_secret)
+    elif is_secret:
+        yield str(value)
 
 
 def hide_secret_fields(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(hide_secret_fields, value))
     if not isinstance(value, dict):
         return value
     return {
