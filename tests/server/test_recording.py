@@ -11,6 +11,7 @@ import deskwork
 from deskwork.cli import main
 from deskwork.runs.folder import RunFolder
 from deskwork.runs.served import ServedRun
+from deskwork.sandbox import SandboxError
 from deskwork.server.episode import LiveEpisode
 from deskwork.tasks.catalogue import find_task
 from deskwork.tasks.protocols import Confinement
@@ -84,6 +85,24 @@ def test_a_sandbox_that_cannot_start_is_recorded_as_an_error(tmp_path):
         asyncio.run(attempt(ServedRun(folder, "model", "harness", Confinement("absent")).record))
     (result,) = deskwork.load(tmp_path)
     assert (result.status, result.reason.partition(":")[0]) == ("error", "set-up")
+
+
+def test_a_failure_to_collect_the_work_is_recorded_as_an_error(tmp_path, monkeypatch):
+    def collect(answer):
+        raise SandboxError("The hidden tests did not start.")
+
+    async def attempt(record):
+        episode = LiveEpisode(find_task(TASK), Confinement(), record)
+        monkeypatch.setattr(episode.desk.environment, "collect", collect)
+        with pytest.raises(HTTPException, match="no fair chance"):
+            await episode.grade("")
+        await episode.close()
+
+    with RunFolder(tmp_path) as folder:
+        asyncio.run(attempt(ServedRun(folder, "model", "harness", Confinement()).record))
+    assert [result.reason for result in deskwork.load(tmp_path)] == [
+        "set-up: The hidden tests did not start."
+    ]
 
 
 def test_the_example_runs(server, pytestconfig):

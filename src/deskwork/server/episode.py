@@ -124,7 +124,10 @@ class LiveEpisode:
 
     def _grade(self, answer: str) -> Verdict:
         if self._finished is None:
-            outcome = self.desk.environment.collect(answer)
+            try:
+                outcome = self.desk.environment.collect(answer)
+            except DeskworkError as error:
+                outcome, self._failure = Outcome(), f"set-up: {error}"
             last = self.desk.trajectory.steps[-1]
             if (last["source"], last["message"]) != ("agent", answer) or "tool_calls" in last:
                 self._say(answer)
