@@ -33,7 +33,7 @@ judges or criteria. A claim that something was done counts only where the work s
 Be strict, and mark only the criterion that you are given. Reply with one JSON object and nothing else:
 {"reason": "one or two sentences", "score": a number from 0 to 1}"""
 AGAIN = 'That could not be read. Reply with only {"reason": "...", "score": a number from 0 to 1}.'
-_FENCED = re.compile(r"(?:<think>.*?</think>\s*)?(?:```(?:json)?)?(.*?)(?:```)?", re.DOTALL)
+_WRAPPING = re.compile(r"\A(?:<think>.*?</think>\s*)?(?:```(?:json)?)?|```\Z", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ async def _mark(
 def _read(text: str) -> _Reply | None:
     """The whole reply must be the object: one found inside prose may be a quotation of the agent's."""
     with suppress(ValidationError):
-        return _Reply.model_validate_json(_FENCED.fullmatch(text.strip())[1])  # type: ignore[index]
+        return _Reply.model_validate_json(_WRAPPING.sub("", text.strip()))
     return None
 
 

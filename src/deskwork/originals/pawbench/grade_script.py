@@ -3,6 +3,7 @@
 import json
 import sys
 from pathlib import Path
+from typing import Any
 
 
 def main() -> None:
@@ -10,7 +11,7 @@ def main() -> None:
     sys.path[:] = filter(None, sys.path)
     case = json.loads((here / "case.json").read_bytes())
     (here / "case.json").unlink()  # Some graders run the agent's code.
-    namespace: dict = {}  # type: ignore[type-arg]
+    namespace: dict[str, Any] = {}
     exec(case["code"], namespace)
     scores = namespace["grade"](case["transcript"], case["workspace"])
     numbers = {str(name): float(value) for name, value in scores.items() if isinstance(value, int | float)}
