@@ -16,7 +16,8 @@ from deskwork.runs.folder import RunFolder
 from deskwork.runs.readiness import refuse_faults
 from deskwork.runs.served import ServedRun
 from deskwork.sandbox import choose_backend
-from deskwork.server.app import listen, serve
+from deskwork.server.app import serve
+from deskwork.server.listening import listen
 from deskwork.server.registry import Registry
 from deskwork.tasks.catalogue import list_tasks
 from deskwork.tasks.finder import Finder

@@ -91,7 +91,7 @@ class LiveEpisode:
             except DeskworkError as error:
                 self._failure = f"set-up: {error}"
                 raise HTTPException(500, "The server failed, through no fault of this call.") from error
-            self._traffic += sum(len(p if isinstance(p, str) else p.data) for p in message.content)
+            self._traffic += size_of(message)
             return message, result
 
     async def upload(self, path: str, data: bytes) -> str:
@@ -171,6 +171,10 @@ class LiveEpisode:
 
     def _say(self, answer: str) -> None:
         self.desk.take_step(Reply(Message("assistant", (answer,)), Usage()))
+
+
+def size_of(message: Message) -> int:
+    return sum(len(part if isinstance(part, str) else part.data) for part in message.content)
 
 
 async def off_loop(function: Callable[..., T], *arguments: object) -> T:

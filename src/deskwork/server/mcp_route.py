@@ -2,7 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Callable
-from functools import cache
+from functools import lru_cache
 from typing import Any, Protocol
 
 from mcp import types
@@ -74,7 +74,7 @@ def _episode(context: _Context) -> Served:
     return episode
 
 
-@cache
+@lru_cache(maxsize=256)
 def _listing(tools: tuple[Tool, ...]) -> types.ListToolsResult:
     return types.ListToolsResult.model_validate(listings.mcp(tools))
 

@@ -11,7 +11,7 @@ from deskwork.models.errors import RequestRefused
 from deskwork.models.messages import Json, Message, Original, Reply, ToolCall, Usage
 from deskwork.models.providers import DialectName
 from deskwork.models.wire_json import read_arguments
-from deskwork.server.episode import MAX_TRAFFIC_BYTES
+from deskwork.server.episode import MAX_TRAFFIC_BYTES, size_of
 from deskwork.server.gateway.dialects.request import Asked, OfferedTool
 from deskwork.tasks.desk import Desk
 from deskwork.tasks.limits import LimitReached
@@ -56,7 +56,7 @@ class Ledger:
             else:  # A script made it.
                 self._desk.trajectory.say(Reply(Message("assistant", calls=(call,)), Usage()))
             result = await self._desk.carry_out(call)
-            self._spend(_size(result))
+            self._spend(size_of(result))
             return result
 
     def _wanted(self, made: ToolCall) -> ToolCall | None:
@@ -77,7 +77,7 @@ class Ledger:
         latest = {_key(each.call_id or ""): each for each in messages if each.role == "tool"}
         for key, result in latest.items():
             if call := self._unanswered.pop(key, None):
-                self._spend(_size(result))
+                self._spend(size_of(result))
                 self._desk.trajectory.observe(
                     replace(result, content=result.content or ("",), call_id=call.id)
                 )
@@ -99,7 +99,3 @@ class Ledger:
 def _key(call_id: str) -> str:
     """Harnesses strip an id of the characters that some provider refuses."""
     return re.sub(r"[\W_]", "", call_id)
-
-
-def _size(message: Message) -> int:
-    return sum(len(part if isinstance(part, str) else part.data) for part in message.content)

@@ -3,12 +3,11 @@
 import asyncio
 import re
 import secrets
-from collections.abc import AsyncIterator, Coroutine, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator, Coroutine, Sequence
+from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any, TypeVar
 
-import uvicorn
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
@@ -20,11 +19,10 @@ from deskwork.models import messages
 from deskwork.models.dialects import DIALECTS
 from deskwork.models.providers import DialectName
 from deskwork.models.wire_json import load_json
-from deskwork.server.app import GRACE_SECONDS, KEEP_ALIVE_SECONDS, listen
 from deskwork.server.gateway.dialects import SERVED
 from deskwork.server.gateway.dialects.request import Asked
 from deskwork.server.gateway.ledger import Ledger
-from deskwork.server.guard import NoWebPages
+from deskwork.server.listening import HttpServer, listen
 from deskwork.server.mcp_route import McpRoute
 from deskwork.server.wire import Json, read_body
 from deskwork.tasks.desk import Desk
@@ -163,18 +161,7 @@ async def open_gateway(desk: Desk, omitted: Sequence[re.Pattern[str]] = ()) -> A
             routes=[Route("/{key}/mcp", mcp, methods=["POST"]), *gateway.routes()],
             exception_handlers=dict.fromkeys([HTTPException, ClientDisconnect], _refuse),
         )
-        server = _Server(
-            uvicorn.Config(
-                NoWebPages(app, ()),
-                http="httptools",
-                lifespan="off",
-                ws="none",
-                log_config=None,
-                access_log=False,
-                timeout_keep_alive=KEEP_ALIVE_SECONDS,
-                timeout_graceful_shutdown=GRACE_SECONDS,
-            )
-        )
+        server = HttpServer(app)
 
         async def serve() -> None:
             async with mcp.sessions.run():
@@ -187,13 +174,6 @@ async def open_gateway(desk: Desk, omitted: Sequence[re.Pattern[str]] = ()) -> A
             await gateway.halt()
             server.should_exit = True
             await serving
-
-
-class _Server(uvicorn.Server):
-    @contextmanager
-    def capture_signals(self) -> Iterator[None]:
-        """They are the run's."""
-        yield
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
