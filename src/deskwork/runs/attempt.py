@@ -22,7 +22,8 @@ from deskwork.runs.saved import Ending
 from deskwork.sandbox import SandboxError
 from deskwork.tasks.desk import Agent, Completer, Desk
 from deskwork.tasks.limits import LimitReached
-from deskwork.tasks.protocols import Confinement, Follower, Task, UserMessage, located
+from deskwork.tasks.opening import desk_for
+from deskwork.tasks.protocols import Confinement, Task, UserMessage, located
 
 
 class CutOff(BaseException):
@@ -51,11 +52,8 @@ async def attempt(job: Job, matrix: Matrix, model: Completer | None, hidden: tup
         return Attempt(result.model_copy(update=asdict(ending)), ending, Outcome(), {}, {})
 
     try:
-        prompt = "\n\n".join(filter(None, [located(task.system_prompt, environment), options.system_prompt]))
-        desk = Desk(prompt, task.tools, environment, model, options.limits)
-        desk.confinement, desk.began = confinement, task.began
-        if isinstance(environment, Follower):
-            environment.follow(desk.trajectory)
+        desk = desk_for(task, environment, options.system_prompt)
+        desk.model, desk.limits, desk.confinement = model, options.limits, confinement
         if spec := matrix.models.get(job.model or ""):
             desk.max_tools, desk.model_name = spec.max_tools, spec.remote_name
         if isinstance(harness, Baseline):

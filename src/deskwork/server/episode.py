@@ -18,7 +18,8 @@ from deskwork.grading.outcome import Outcome
 from deskwork.grading.verdict import Verdict
 from deskwork.models.messages import Message, Reply, ToolCall, Usage
 from deskwork.tasks.desk import Desk
-from deskwork.tasks.protocols import Confinement, Follower, Task, UserMessage, located
+from deskwork.tasks.opening import desk_for
+from deskwork.tasks.protocols import Confinement, Task, UserMessage, located
 from deskwork.tasks.workplace import MAX_CALLS
 from deskwork.world import Result
 from deskwork.world.workspace import Workspace
@@ -52,9 +53,7 @@ class LiveEpisode:
         """The secret in the agent's URL."""
         self.task = task
         environment = task.open(confinement)
-        self.desk = Desk(located(task.system_prompt, environment), task.tools, environment)
-        if isinstance(environment, Follower):
-            environment.follow(self.desk.trajectory)
+        self.desk = desk_for(task, environment)
         self.files = Workspace(self.desk.environment.workspace)
         self._record = record
         self._slow = {tool.name for tool in task.tools if tool.slow}

@@ -17,9 +17,9 @@ from deskwork.harnesses.search import SearchHarness
 from deskwork.harnesses.tools import ToolsHarness
 from deskwork.models.messages import Json, Message, Reply, ToolSchema
 from deskwork.sandbox import SandboxError
-from deskwork.tasks.desk import Desk
 from deskwork.tasks.limits import LimitReached, Limits
-from deskwork.tasks.protocols import Confinement, Follower, Task, ToolSpec, located
+from deskwork.tasks.opening import desk_for
+from deskwork.tasks.protocols import Confinement, Task, ToolSpec, located
 from deskwork.tasks.seeded import SeededTask
 from deskwork.tasks.toolboxes import needed_tools
 from deskwork.training import wire
@@ -74,10 +74,8 @@ class Rollout:
         self._task = task = task.with_all_apps() if terms.tools == "all" else task
         self._terms, self._reward = terms, REWARDS[reward]
         self._environment = environment = task.open(confinement)
-        prompt = "\n\n".join(filter(None, [located(task.system_prompt, environment), terms.system_prompt]))
-        self._desk = Desk(prompt, _shown(task, terms.tools), environment, limits=limits)
-        if isinstance(environment, Follower):
-            environment.follow(self._desk.trajectory)
+        self._desk = desk_for(task, environment, terms.system_prompt)
+        self._desk.tools, self._desk.limits = _shown(task, terms.tools), limits
         self._turn = threading.Lock()
         self._history: list[Json] = []
         self._last: Step | None = None
