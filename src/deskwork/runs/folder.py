@@ -52,6 +52,10 @@ class RunFolder:
             (self.path / _UNFINISHED_MANIFEST).write_bytes(dumps(manifest.model_dump(), indent=True) + b"\n")
             (self.path / _UNFINISHED_MANIFEST).replace(self.path / MANIFEST)
 
+    def add_to_manifest(self, new: Manifest) -> None:
+        old = existing_manifest(self.path)
+        self.write_manifest(old.joined_with(new, self.path) if old else new)
+
     def append(self, name: str, record: object) -> None:
         with self.writing(), (self.path / name).open("ab") as file:
             file.write(dumps(record) + b"\n")

@@ -1,4 +1,4 @@
-"""A run's episodes: model × harness × task × repeat, and which of them are still to do."""
+"""A run's episodes: model × harness × task × repeat, checked before any of them starts."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
@@ -13,7 +13,7 @@ from deskwork.models.spec import ModelSpec, resolve_model
 from deskwork.runs.manifest import Json, Manifest
 from deskwork.runs.options import Options
 from deskwork.runs.readiness import left_out, refuse_faults
-from deskwork.runs.results import Job, Result
+from deskwork.runs.results import Job
 from deskwork.sandbox import choose_backend
 from deskwork.tasks.catalogue import MAX_TASKS, spread
 from deskwork.tasks.desk import Harness
@@ -47,14 +47,6 @@ class Matrix:
         tasks, cells = spread(list(self.tasks.values())), self.cells
         for repeat in range(self.options.repeats):
             yield from (Job(task.id, model, harness, repeat) for task in tasks for model, harness in cells)
-
-    def pending(self, done: Mapping[Job, Result], folder: Path) -> list[Job]:
-        for result in done.values():
-            if result.task in self.tasks and (result.status != "error" or result.only_lacks_a_grade):
-                refuse_changed_task(result, self.tasks[result.task], folder)
-            if result.task in self.tasks and result.status != "error":
-                _refuse_changed_grader(result, self.tasks[result.task], folder)
-        return [job for job in self.jobs() if job not in done or done[job].status == "error"]
 
     def manifest(self) -> Manifest:
         return Manifest(
@@ -92,8 +84,7 @@ def build_matrix(
         raise UsageError(f"The harness {driven[0]} needs a model, such as --model openai/NAME.")
     if models and not driven:
         raise UsageError("The baselines use no model. Add --harness tools, or leave --model out.")
-    settings = load_settings(Path.cwd()) if models else None
-    specs = {name: resolve_model(name, settings, need_key=need_keys) for name in models if settings}
+    specs = {name: resolve_model(name, load_settings(Path.cwd()), need_key=need_keys) for name in models}
     judge = find_judge(options, need_key=need_keys)
     _check_scripts(tasks, found.values(), options)
     unfit = left_out(tasks, options)
@@ -120,29 +111,6 @@ def find_judge(options: Options, *, need_key: bool = True) -> ModelSpec | None:
     spec = resolve_model(options.judge, load_settings(Path.cwd()), need_key=need_key)
     _check_model(spec, replace(options, max_cost=None))
     return spec
-
-
-def refuse_changed_task(result: Result, task: Task, folder: Path) -> None:
-    now = task.provenance
-    if (result.world, result.digest) != (now.world, now.digest):
-        what = "its world" if result.world != now.world else "the task itself"
-        if task.origin:
-            raise UsageError(
-                f"{task.id} in {folder} differs from the one in {task.origin}: {what} has changed since. "
-                "Use the copy that made it, or start a new run with another --out."
-            )
-        raise UsageError(
-            f"{task.id} in {folder} was made by Deskwork {result.deskwork}, and {what} has changed since. "
-            "Use that release, or start a new run with another --out."
-        )
-
-
-def _refuse_changed_grader(result: Result, task: Task, folder: Path) -> None:
-    if result.grader != task.provenance.grader:
-        raise UsageError(
-            f"The grader of {task.id} has changed since {folder} was run. "
-            f"Grade it again with `deskwork regrade {folder} --out NEW`, and resume that."
-        )
 
 
 def _check_scripts(tasks: Sequence[Task], harnesses: Iterable[Harness | Baseline], options: Options) -> None:

@@ -14,9 +14,10 @@ from deskwork.runs.attempt import UNJUDGED, graded
 from deskwork.runs.folder import SPENDING, RunFolder, episode_path, existing_manifest
 from deskwork.runs.judged import Judge
 from deskwork.runs.manifest import read_manifest
-from deskwork.runs.matrix import described, find_judge, refuse_changed_task
+from deskwork.runs.matrix import described, find_judge
 from deskwork.runs.options import Options
-from deskwork.runs.results import Job, Result, load
+from deskwork.runs.provenance import refuse_changed_task
+from deskwork.runs.results import Job, Result, is_gradable, load
 from deskwork.runs.saved import load_episode
 from deskwork.runs.spending import Purse
 from deskwork.tasks.finder import Finder
@@ -39,7 +40,7 @@ def regrade(source: Path, out: Path, origins: Sequence[str] = (), judge: str | N
     manifest, results = read_manifest(source), load(source)
     if out.resolve().is_relative_to(source.resolve()) or existing_manifest(out):
         raise UsageError(f"{out} is in use by a run. Regrading writes a new folder: choose another --out.")
-    gradable = [result for result in results if result.status != "error" or result.only_lacks_a_grade]
+    gradable = [result for result in results if is_gradable(result)]
     spec, finder = find_judge(Options(judge=judge)), Finder.of_run(source, manifest.origins, origins)
     tasks = {result.job: _unchanged_task(result, finder, source) for result in gradable}
     # All are graded before any is written, so a damaged source leaves no half-made folder.

@@ -85,9 +85,14 @@ class Result(BaseModel):
     def job(self) -> Job:
         return Job(self.task, self.model, self.harness, self.repeat)
 
-    @property
-    def only_lacks_a_grade(self) -> bool:
-        return self.status == "error" and (self.reason or "").startswith("grader:")
+
+def only_lacks_a_grade(result: Result) -> bool:
+    return result.status == "error" and (result.reason or "").startswith("grader:")
+
+
+def is_gradable(result: Result) -> bool:
+    """Whether the agent had a fair chance, so that what it left counts."""
+    return result.status != "error" or only_lacks_a_grade(result)
 
 
 @dataclass(frozen=True, repr=False)

@@ -14,7 +14,8 @@ from deskwork.runs.attempt import CutOff, graded, unattempted
 from deskwork.runs.folder import RunFolder, existing_manifest, spent_in
 from deskwork.runs.judged import Judge, lacks_marks
 from deskwork.runs.matrix import Matrix
-from deskwork.runs.results import Job, Result, latest_results
+from deskwork.runs.provenance import refuse_changes
+from deskwork.runs.results import Job, Result, latest_results, only_lacks_a_grade
 from deskwork.runs.saved import load_episode, save_episode
 from deskwork.runs.spending import Purse
 from deskwork.runs.station import Station, provide_threads
@@ -63,7 +64,8 @@ def still_to_do(matrix: Matrix, out: Path) -> tuple[dict[Job, Result], list[Job]
     if manifest := existing_manifest(out):
         manifest.joined_with(matrix.manifest(), out)
     done = latest_results(out)
-    return done, matrix.pending(done, out)
+    refuse_changes(done.values(), matrix.tasks, out)
+    return done, [job for job in matrix.jobs() if job not in done or done[job].status == "error"]
 
 
 class _Runner:
@@ -87,7 +89,7 @@ class _Runner:
 
     async def connect(self, connections: AsyncExitStack) -> None:
         """Nothing is written until every model that has work has answered its probe."""
-        options, path = self._matrix.options, self._folder.path
+        options = self._matrix.options
         to_attempt = [
             job
             for job in self._pending
@@ -109,8 +111,7 @@ class _Runner:
             if options.probe and has_work and not self._purse.is_empty:
                 paid.append((spec_of_judge.name, await probe_vision(model)))
         self._crew = await crew_for(self._matrix, len(to_attempt), self._models, self._purse, connections)
-        old, new = existing_manifest(path), self._matrix.manifest()
-        self._folder.write_manifest(old.joined_with(new, path) if old else new)
+        self._folder.add_to_manifest(self._matrix.manifest())
         for name, probed in paid:
             self._purse.pay(name, probed.usage)
 
@@ -181,7 +182,7 @@ class _Runner:
         return judge is not None and lacks_marks(result, self._matrix.tasks[result.task], judge.name)
 
     def _needs_grade(self, job: Job) -> bool:
-        return job in self._results and self._results[job].only_lacks_a_grade
+        return job in self._results and only_lacks_a_grade(self._results[job])
 
     def _warnings(self) -> Iterator[str]:
         left = self._progress.total - self._progress.done

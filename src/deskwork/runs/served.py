@@ -9,8 +9,7 @@ from deskwork.config.release import __version__
 from deskwork.runs.attempt import graded
 from deskwork.runs.folder import RunFolder, episode_path, existing_manifest
 from deskwork.runs.manifest import Manifest
-from deskwork.runs.matrix import Matrix
-from deskwork.runs.options import Options
+from deskwork.runs.provenance import refuse_changes
 from deskwork.runs.results import Job, Result, latest_results
 from deskwork.runs.saved import Ending, episode_files, save_episode
 from deskwork.server.episode import Finished
@@ -37,7 +36,7 @@ class ServedRun:
         old = existing_manifest(folder.path)
         finder = Finder.of_run(folder.path, old.origins if old else (), origins)
         tasks = {task_id: finder.find(task_id) for task_id in {job.task for job in done}}
-        Matrix(tasks, {}, {}, Options()).pending(done, folder.path)
+        refuse_changes(done.values(), tasks, folder.path)
         self._repeats = Counter[str]()
         for job in sorted(job for job in done if (job.model, job.harness) == (model, harness)):
             self._repeats[job.task] = job.repeat + 1
@@ -83,5 +82,4 @@ class ServedRun:
             harnesses={self._harness: {"version": _VERSION, "configuration": {}}},
             options={"sandbox": self._confinement.sandbox, "faults": self._confinement.faults},
         )
-        old = existing_manifest(self._folder.path)
-        self._folder.write_manifest(old.joined_with(new, self._folder.path) if old else new)
+        self._folder.add_to_manifest(new)
