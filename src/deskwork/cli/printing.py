@@ -30,11 +30,3 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], *, tex
 def note(message: str) -> None:
     sys.stdout.flush()
     print(message, file=sys.stderr)
-
-
-def percent(rate: float | None) -> str:
-    return "–" if rate is None else f"{rate:.0%}"
-
-
-def dollars(amount: float | None) -> str:
-    return "–" if amount is None else f"${amount:,.4f}" if 0 < amount < 0.1 else f"${amount:,.2f}"

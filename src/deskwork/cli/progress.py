@@ -8,7 +8,8 @@ from contextlib import contextmanager
 from rich import progress as rich
 from rich.console import Console
 
-from deskwork.cli.printing import dollars, note
+from deskwork.cli.printing import note
+from deskwork.report.figures import money
 from deskwork.runs.runner import Progress, Watcher
 
 LOG_EVERY_SECONDS = 30
@@ -34,7 +35,7 @@ def progress_display() -> Iterator[Watcher]:
 
 def summary(progress: Progress) -> str:
     counts = f"{progress.done}/{progress.total} done · {progress.passed} passed · {progress.errors} errors"
-    return f"{counts} · {dollars(progress.cost_usd)}" if progress.cost_usd else counts
+    return f"{counts} · {money(progress.cost_usd)}" if progress.cost_usd else counts
 
 
 class _Log:

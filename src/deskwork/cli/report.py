@@ -10,10 +10,10 @@ from deskwork.analysis.loading import collector_paused, load_scores
 from deskwork.analysis.matrix import Matrix
 from deskwork.analysis.slices import Slices
 from deskwork.analysis.summary import SCRIPTED, Report, report_on
-from deskwork.cli.printing import dollars, note, percent, print_json
+from deskwork.cli.printing import note, print_json
 from deskwork.cli.tables import Row, print_fitted, print_remark
 from deskwork.config.errors import UsageError
-from deskwork.report.figures import gap, points, span
+from deskwork.report.figures import gap, money, percent, points, span
 from deskwork.report.spreadsheet import write_csv
 from deskwork.runs.results import ELSEWHERE, Results, load
 
@@ -147,8 +147,8 @@ def _steadiness(cell: Cell) -> Row:
 def _cost(cell: Cell) -> Row:
     return {
         "tokens": f"{cell.tokens_in + cell.tokens_out:,}",
-        "cost": dollars(cell.cost_usd),
-        "per solved task": dollars(cell.cost_per_solved),
+        "cost": money(cell.cost_usd),
+        "per solved task": money(cell.cost_per_solved),
         "s per episode": f"{cell.seconds_per_episode:,.1f}",
     }
 
@@ -157,7 +157,7 @@ def _judged(cell: Cell) -> Row:
     scores = {"judge's score": cell.judge_score, "hybrid score": cell.hybrid_score}
     return {name: "–" if score is None else f"{score:.3f}" for name, score in scores.items()} | {
         "not judged": str(cell.not_judged),
-        "judge's cost": dollars(cell.judge_cost_usd),
+        "judge's cost": money(cell.judge_cost_usd),
     }
 
 

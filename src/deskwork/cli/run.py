@@ -5,12 +5,13 @@ from dataclasses import fields
 from pathlib import Path
 
 from deskwork.cli import INTERRUPTED
-from deskwork.cli.printing import dollars, note, print_table
+from deskwork.cli.printing import note, print_table
 from deskwork.cli.progress import progress_display, summary
 from deskwork.cli.report import print_report
 from deskwork.cli.selection import add_selection, selected_tasks
 from deskwork.config.errors import UsageError
 from deskwork.config.text_files import read_text
+from deskwork.report.figures import money
 from deskwork.runs.estimate import estimate_cells, judge_cost, smallest_difference
 from deskwork.runs.matrix import Matrix, build_matrix
 from deskwork.runs.options import Options
@@ -116,24 +117,19 @@ def _dry_run(matrix: Matrix, out: Path | None) -> int:
     cells = estimate_cells(matrix, jobs)
     print_table(
         ["model", "harness", "episodes", "rough tokens", "rough cost"],
-        [
-            (c.model or "(scripted)", c.harness, c.episodes, f"{c.tokens:,}", dollars(c.cost_usd))
-            for c in cells
-        ],
+        [(c.model or "(scripted)", c.harness, c.episodes, f"{c.tokens:,}", money(c.cost_usd)) for c in cells],
         text_columns=2,
     )
     print(f"\n{len(jobs)} episodes to run, on {len(matrix.tasks)} tasks from {matrix.scenarios} scenarios.")
     unpriced = sorted({cell.model or "" for cell in cells if cell.cost_usd is None})
-    total = dollars(sum(cell.cost_usd or 0 for cell in cells))
+    total = money(sum(cell.cost_usd or 0 for cell in cells))
     if unpriced:
         print(f"No price is known for {', '.join(unpriced)}. Give it in deskwork.toml.")
     else:
         print(f"Rough cost: {total}, before any saving from prompt caching.")
     if matrix.judge:
         cost = judge_cost(matrix, jobs)
-        print(
-            "No price is known for the judge." if cost is None else f"The judge adds about {dollars(cost)}."
-        )
+        print("No price is known for the judge." if cost is None else f"The judge adds about {money(cost)}.")
     points = smallest_difference(matrix) * 100
     print(f"Smallest difference in pass rate that it could detect: about {points:.0f} points.")
     return 0

@@ -1,1 +1,1 @@
-"""What `deskwork report` writes: a static site and a CSV file. Internal; see docs/reports.md."""
+"""Runs written out: as a static site, a CSV file or chat conversations. Internal."""

@@ -6,6 +6,10 @@ from deskwork.analysis.differences import Difference
 from deskwork.analysis.intervals import Interval
 
 
+def percent(rate: float | None, digits: int = 0) -> str:
+    return "–" if rate is None else f"{rate:.{digits}%}"
+
+
 def span(interval: Interval) -> str:
     return f"{interval[0] * 100:.0f}–{interval[1]:.0%}"
 

@@ -89,7 +89,7 @@ def _templates() -> Environment:
         "money": figures.money,
         "plain": lambda value: value if isinstance(value, str) else dumps(value).decode(),
         "points": figures.points,
-        "rate": lambda rate, digits=0: "–" if rate is None else f"{rate:.{digits}%}",
+        "rate": figures.percent,
         "span": figures.span,
     }
     return environment
