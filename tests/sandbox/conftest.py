@@ -34,6 +34,7 @@ def build(backend, folder, **options):
         "now": lambda: NOW,
         "tools": ["mail_send_draft", "mail_refuse", "pay_send"],
         "call_tool": echo,
+        "limits": Limits(),
     }
     return Sandbox(backend, folder / "workspace", folder / "scratch", **defaults | options)
 

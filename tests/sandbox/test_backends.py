@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from deskwork.config.errors import UsageError
-from deskwork.sandbox import Limits, SandboxError, backends, choose_backend
+from deskwork.sandbox import SandboxError, backends, choose_backend
 
 
 class Broken:
@@ -44,12 +44,6 @@ def test_a_failure_to_start_gives_its_reason(make_sandbox, survivors):
     with pytest.raises(SandboxError, match="no such feature"):
         make_sandbox(Broken()).python("1")
     assert not survivors()
-
-
-@pytest.mark.parametrize("seconds", [0, -1, float("nan"), float("inf")])
-def test_limits_must_be_positive(seconds):
-    with pytest.raises(UsageError, match="seconds"):
-        Limits(seconds=seconds)
 
 
 def test_importing_loads_nothing_that_belongs_to_one_system():

@@ -165,7 +165,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 import deskwork.sandbox as api
 
-world = {"now": lambda: datetime.now(UTC), "tools": [], "call_tool": print}
+world = {"now": lambda: datetime.now(UTC), "tools": [], "call_tool": print, "limits": api.Limits()}
 probes = ["import orjson", f"open({api.__file__!r})", f"open({api.__spec__.cached!r})"]
 for name in sys.argv[1:]:
     sandbox = api.Sandbox(api.choose_backend(name), Path("work"), Path("scratch"), **world)

@@ -25,11 +25,11 @@ PARENT = """
 import signal, sys
 from datetime import UTC, datetime
 from pathlib import Path
-from deskwork.sandbox import Sandbox, choose_backend
+from deskwork.sandbox import Limits, Sandbox, choose_backend
 
 signal.signal(signal.SIGINT, lambda *_: None)
 name, folder = sys.argv[1], Path(sys.argv[2])
-world = {"now": lambda: datetime.now(UTC), "tools": [], "call_tool": print}
+world = {"now": lambda: datetime.now(UTC), "tools": [], "call_tool": print, "limits": Limits()}
 sandbox = Sandbox(choose_backend(name), folder / "work", folder / "scratch", **world)
 for line in sys.stdin:
     print(sandbox.python(eval(line)).ok, flush=True)

@@ -86,13 +86,14 @@ def test_node_runs_and_fetches(confining, tmp_path, echo_port):
 
 
 @on_linux
-def test_memory_counts_when_it_is_used_and_threads_do_not_count(backend, tmp_path):
+def test_memory_counts_when_it_is_used_and_threads_do_not_count(backend, tmp_path, monkeypatch):
     code = """import mmap, threading, time
 reserved = mmap.mmap(-1, 2**30, mmap.MAP_PRIVATE)
 for _ in range(20): threading.Thread(target=time.sleep, args=(600,)).start()
 time.sleep(0.5); print("reserved"); used = b"x" * 150 * 2**20"""
     limits = Limits(memory_bytes=100 * 2**20, processes=3)
-    status, out, err = run_program(backend, ["python", "-c", code], tmp_path, limits=limits)
+    monkeypatch.setattr("deskwork.sandbox.program.PROGRAM_LIMITS", limits)
+    status, out, err = run_program(backend, ["python", "-c", code], tmp_path)
     assert (status, out) == (137, "reserved\n")
     assert "bytes of memory" in err
 

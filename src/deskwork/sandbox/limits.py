@@ -1,8 +1,6 @@
 """How much the agent's code may use."""
 
-from dataclasses import dataclass, fields
-
-from deskwork.config.errors import UsageError
+from dataclasses import dataclass
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,9 +17,3 @@ class Limits:
     """Output kept from one call: half from its start and half from its end."""
     file_bytes: int = 256 * 1024**2
     """Size of each file written."""
-
-    def __post_init__(self) -> None:
-        for field in fields(self):
-            value = getattr(self, field.name)
-            if not 0 < value < float("inf"):
-                raise UsageError(f"The sandbox limit {field.name} must be a positive number, not {value}.")

@@ -80,7 +80,6 @@ async def start_program(
     ports: Sequence[int] = (),
     hidden: Sequence[Path] = (),
     allow_network: bool = False,
-    limits: Limits = PROGRAM_LIMITS,
 ) -> Program:
     """Starts `command` in `workspace`, able to connect only to `ports` on 127.0.0.1.
 
@@ -97,12 +96,12 @@ async def start_program(
         return plan_launch(
             backend,
             "program",
-            *map(str, (limits.file_bytes, *command)),
+            *map(str, (PROGRAM_LIMITS.file_bytes, *command)),
             workspace=folders[0],
             scratch=folders[1],
             hidden=hidden,
             network=Network(sorted(set(ports)), allow_network),
-            limits=limits,
+            limits=PROGRAM_LIMITS,
             readable=[*map(Path, RUNTIME_NEEDS), *readable],
             search_path=search_path,
         )

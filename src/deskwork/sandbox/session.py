@@ -56,7 +56,7 @@ class Sandbox:
         call_tool: Callable[[str, dict[str, Any]], Any],
         hidden: Sequence[Path] = (),
         allow_network: bool = False,
-        limits: Limits = Limits(),  # noqa: B008
+        limits: Limits,
     ) -> None:
         self._backend = backend
         self._workspace = workspace.resolve()
