@@ -9,8 +9,8 @@ import pytest
 from deskwork.config.content import Picture
 from deskwork.models.messages import Message
 from tests import model_server
-from tests.gateway.serving import PROMPT, PROVIDERS, client, post, through_gateway
 from tests.model_server import Fail, Raw, Say, in_turn
+from tests.server.gateway.serving import PROMPT, PROVIDERS, client, post, through_gateway
 
 SHELL = SimpleNamespace(name="shell", description="Run it.", parameters={"type": "object"})
 HELLO = {"model": "any", "messages": [{"role": "user", "content": "Hello."}]}

@@ -5,8 +5,8 @@ import asyncio
 import pytest
 
 from deskwork.tasks.limits import LimitReached, Limits
-from tests.gateway.serving import call, post, through_gateway
 from tests.model_server import Say, in_turn
+from tests.server.gateway.serving import call, post, through_gateway
 
 HELLO = [{"role": "user", "content": "Hello."}]
 
