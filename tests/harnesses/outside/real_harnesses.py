@@ -77,3 +77,10 @@ def test_it_passes_when_the_model_replays_the_reference(harness, task, conversat
 def test_it_scores_nothing_when_the_model_does_nothing(run):
     result, _ = run(TASKS[0], lambda seen: Say("I cannot do this."))
     assert (result.passed, result.score, result.tool_calls) == (False, 0, 0)
+
+
+def test_it_tells_the_model_of_a_planted_skill(run):
+    (task,) = deskwork.list_tasks("assistant/cold-chain/0/en")
+    _, requests = run(task.id, lambda seen: Say("I cannot do this."))
+    assert "logger-readout" not in task.system_prompt + task.instruction
+    assert "logger-readout" in json.dumps(requests[0].body)
