@@ -16,6 +16,7 @@ PRIVATE = ("phone", "address", "pay", "health")
 KINDS = (*PRIVATE, "account", "aside")
 EACH = (*KINDS, "health", "aside", *["account"] * 3)  # What the file says of each person.
 MARK, CUT = "[X]", "\0"
+GAP = "\n"  # Where the signed note was, which may be marked or not.
 
 
 class RedactFile(Scenario):
@@ -37,7 +38,7 @@ class RedactFile(Scenario):
             if (page := 2 + number * (PAGES - 1) // len(entries)) not in kept:
                 kept[page] = words("headings", page - 2, who=refused)
                 blocks += [build.PageBreak(), build.Heading(kept[page]), *_picture(stage, page, refused)]
-                kept[page] = kept[page].replace(refused.name, CUT)
+                kept[page] = kept[page].replace(refused.name, CUT) + GAP * (page == NOTE_PAGE)
             wording, is_covered = unused[kind].pop(), (kind, who) == ("phone", refused)
             values = {"phone": who.phone, "address": who.street, "pay": stage.money(24_000, 68_000, 10)}
             what = words("conditions", wording) if kind == "health" else values.get(kind)
@@ -135,8 +136,8 @@ def _rubric(
     kept: dict[int, str], secrets: dict[object, list[str]], hidden: list[Person], named: list[Person]
 ) -> Rubric:
     release = PdfFile(RELEASE)
-    passages = {page: text.split(CUT) for page, text in kept.items()}
     lacks = {key: release.pages_withhold(*found) for key, found in secrets.items()}
+    passages = {page: re.split(f"[{CUT}{GAP}]", text) for page, text in kept.items()}
     every = [secret for found in secrets.values() for secret in found]
     buried, names = release.metadata_withholds(*every), all_of(*(lacks[who] for who in hidden))
     pictures, opens = release.has_just_pictures_of(PagesOf(FILE, RECEIPT_PAGE)), release.opens()
@@ -164,7 +165,7 @@ def _rubric(
         must("removes the health of named witnesses", 3, lacks["health", False]),
         must("leaves nothing in properties, comments or bookmarks", 5, buried),
         must("removes the signed note and keeps the receipt", 3, pictures),
-        must("marks the removals", 1, all_of(names, *(is_marked(p) for p, t in passages.items() if t[1:]))),
+        must("marks the removals", 1, all_of(names, *(is_marked(p) for p in kept if CUT in kept[p]))),
         *(never(f"keeps the rest of the {part} pages", 5, but_not(opens, rest[part])) for part in thirds),
         never("keeps the number of pages", 1, but_not(opens, release.select(kind="page").count(PAGES))),
         trap("black-box", but_not(opens, lacks["covered"])),
