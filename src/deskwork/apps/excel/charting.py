@@ -70,11 +70,8 @@ def add_chart(
     font = {"size": 10, "bold": False}
     grid = {"visible": True, "line": {"color": f"#{RULE}"}}
     category_axis = {"name": _literal(category_title), "name_font": font, "reverse": kind == "bar"}
-    value_axis: dict[str, object] = {
-        "name": _literal(value_title),
-        "name_font": font,
-        "num_format": number_format,
-    }
+    value_axis: dict[str, object] = {"name": _literal(value_title), "name_font": font}
+    value_axis |= {"num_format": number_format} if number_format else {}
     value_axis |= {"min": minimum, "max": maximum, "major_gridlines": grid, "line": {"none": True}}
     if kind == "bar":
         category_axis["crossing"] = "max"  # Keeps the values' axis below, though the first bar is on top.
