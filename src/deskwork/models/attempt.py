@@ -35,11 +35,11 @@ class Attempt:
         with suppress(*_MISSHAPEN):
             usage = self._dialect.read_usage(self._body or self._stream.body)
             # Some servers report the parts beside the totals instead of within them.
-            return replace(
-                usage,
-                tokens_in=max(usage.tokens_in, usage.tokens_cached + usage.tokens_cache_written),
-                tokens_out=max(usage.tokens_out, usage.tokens_reasoning),
-            )
+            if (in_parts := usage.tokens_cached + usage.tokens_cache_written) > usage.tokens_in:
+                usage = replace(usage, tokens_in=in_parts)
+            if usage.tokens_reasoning > usage.tokens_out:
+                usage = replace(usage, tokens_out=usage.tokens_reasoning)
+            return usage
         return Usage()
 
     async def send(

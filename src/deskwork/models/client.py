@@ -100,7 +100,7 @@ class Model:
                 if self.vision is None and history.has_pictures(sent):
                     self.vision = True
                 billed += self._bill(attempt, sent, payload, reply.message)
-                return replace(reply, message=self._with_own_ids(reply.message, sent), usage=billed)
+                return Reply(self._with_own_ids(reply.message, sent), billed, reply.cut_off, reply.tokens)
 
             if failure.cause is Cause.MALFORMED_CALL:
                 # The model's own doing, so it is told and not given a second roll.
@@ -134,8 +134,8 @@ class Model:
 
     def _with_own_ids(self, message: Message, sent: list[Message]) -> Message:
         taken = {call.id for earlier in sent for call in earlier.calls}
-        calls = history.with_own_ids(message.calls, taken, self._dialect.CALL_ID)
-        return replace(message, calls=tuple(calls))
+        calls = tuple(history.with_own_ids(message.calls, taken, self._dialect.CALL_ID))
+        return message if calls == message.calls else replace(message, calls=calls)
 
     def _bill(self, attempt: Attempt, sent: list[Message], payload: bytes, answer: Message | None) -> Usage:
         usage = attempt.usage

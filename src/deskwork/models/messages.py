@@ -46,7 +46,11 @@ class Message:
 
     @property
     def text(self) -> str:
-        return "\n".join(part for part in self.content if isinstance(part, str))
+        if len(self.content) == 1 and isinstance(
+            self.content[0], str
+        ):  # Asked of every message at every step.
+            return self.content[0]
+        return "\n".join([part for part in self.content if isinstance(part, str)])
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,15 +22,16 @@ class ToolLists:
 
     def serialise(self, tools: Sequence[ToolSchema]) -> bytes:
         key = tuple(map(id, tools))
-        if key not in self._recent:
+        entry = self._recent.pop(key, None)
+        if entry is None:
             self._check(tools)
             write = DIALECTS[self._spec.dialect].write_tool
             written = [write(tool.name, tool.description, plain_schema(tool.parameters)) for tool in tools]
-            self._recent[key] = tuple(tools), dumps(written)
-            if len(self._recent) > KEPT:
-                self._recent.popitem(last=False)
-        self._recent.move_to_end(key)
-        return self._recent[key][1]
+            entry = tuple(tools), dumps(written)
+        self._recent[key] = entry
+        if len(self._recent) > KEPT:
+            self._recent.popitem(last=False)
+        return entry[1]
 
     def _check(self, tools: Sequence[ToolSchema]) -> None:
         spec = self._spec

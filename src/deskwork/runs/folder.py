@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Self
+from typing import BinaryIO, Self
 
 import orjson
 from filelock import FileLock, Timeout
@@ -29,6 +29,7 @@ class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._lock = FileLock(path / _LOCK, blocking=False, thread_local=False)
+        self._logs: dict[str, BinaryIO] = {}
 
     def __enter__(self) -> Self:
         with self.writing():
@@ -45,6 +46,9 @@ class RunFolder:
         return self
 
     def __exit__(self, *_: object) -> None:
+        while self._logs:
+            with suppress(OSError):  # `append` has reported it.
+                self._logs.popitem()[1].close()
         self._lock.release()
 
     def write_manifest(self, manifest: Manifest) -> None:
@@ -57,8 +61,11 @@ class RunFolder:
         self.write_manifest(old.joined_with(new, self.path) if old else new)
 
     def append(self, name: str, record: object) -> None:
-        with self.writing(), (self.path / name).open("ab") as file:
-            file.write(dumps(record) + b"\n")
+        with self.writing():
+            if name not in self._logs:
+                self._logs[name] = (self.path / name).open("ab")
+            self._logs[name].write(dumps(record) + b"\n")
+            self._logs[name].flush()
 
     def add_result(self, result: Result) -> None:
         """An episode counts from this moment, so its files must be written first."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import AsyncExitStack, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import Any, Protocol
 
 from deskwork.config.errors import ToolError, UsageError
@@ -87,7 +88,11 @@ class Desk:
 
     def is_slow(self, call: ToolCall) -> bool:
         """Whether it must stay off an event loop."""
-        return any(tool.name == call.name and tool.slow for tool in self.tools)
+        return call.name in self._slow_tools
+
+    @cached_property
+    def _slow_tools(self) -> set[str]:
+        return {tool.name for tool in self.tools if tool.slow}
 
     def carry_out_blocking(self, call: ToolCall) -> tuple[Message, Result | ToolError]:
         return self.answer(call, lambda: self.environment.call(call.name, call.arguments))

@@ -3,6 +3,7 @@
 import base64
 from collections.abc import Callable
 from datetime import UTC, date, datetime
+from functools import cache, lru_cache
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -28,10 +29,12 @@ def stored(value: object) -> Any:
     return value
 
 
+@cache
 def python_decoders(zone: ZoneInfo) -> dict[str, Decoder]:
     """By declared type, for apps. Times come back in the company's zone."""
     return {
-        "TIMESTAMP": lambda text: datetime.fromisoformat(text).astimezone(zone),
+        # Episodes read the same rows of the base world again and again.
+        "TIMESTAMP": lru_cache(4096)(lambda text: datetime.fromisoformat(text).astimezone(zone)),
         "DATE": date.fromisoformat,
         "BOOLEAN": bool,
         "JSON": orjson.loads,

@@ -4,11 +4,12 @@ import hashlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
+from itertools import repeat
 from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
 
 import apsw
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel
 
 from deskwork.config.errors import ToolError
 from deskwork.world.changes import Actor, Change
@@ -39,9 +40,8 @@ class Database:
     def all(self, query: Query | str, *values: object) -> list[Row]:
         if isinstance(query, Query):
             return self.all(f"SELECT * {query.source} ORDER BY {query.order}", *query.values)
-        if self._indexer.is_deferred and "_search(" in query:
-            self._indexer.catch_up()
-        cursor = self._connection.execute(query, [stored(value) for value in values])
+        self._indexer.before_statement(query)
+        cursor = self._connection.execute(query, list(map(stored, values)))
         try:
             rows = _decoded(cursor, cursor.get_description(), self._decoders)
         except apsw.ExecutionCompleteError:
@@ -72,15 +72,12 @@ class Database:
 
     def page(self, model: type[M], query: Query, page: int, page_size: int) -> Page[M]:
         """Only the columns that the model shows are read."""
-        total = self.value(f"SELECT count(*) {query.source}", *query.values)
-        rows = self.all(
-            f"SELECT {_columns_shown(model, query.table)} {query.source}"
-            f" ORDER BY {query.order} LIMIT ? OFFSET ?",
-            *query.values,
-            page_size,
-            (page - 1) * page_size,
-        )
-        return Page.holding(_list_of(model).validate_python(rows), total, page, page_size)
+        source, skipped = query.source, (page - 1) * page_size
+        sql = f"SELECT {_columns_shown(model, query.table)} {source} ORDER BY {query.order} LIMIT ? OFFSET ?"
+        rows = self.all(sql, *query.values, page_size, skipped)
+        is_last = 0 < len(rows) < page_size
+        total = skipped + len(rows) if is_last else self.value(f"SELECT count(*) {source}", *query.values)
+        return Page.of_rows(model, rows, total, page, page_size)
 
     def insert(self, table: Table, /, **columns: object) -> Row:
         values = {name: stored(value) for name, value in columns.items()}
@@ -232,19 +229,13 @@ class Database:
 def _decoded(
     records: Iterable[Sequence[Any]], layout: Sequence[tuple[str, str]], decoders: Mapping[str, Decoder]
 ) -> list[Row]:
-    names = [name for name, _ in layout]
-    typed = [(name, decoders[kind]) for name, kind in layout if kind in decoders]
-    rows = [dict(zip(names, record, strict=True)) for record in records]
-    for row in rows:
-        for name, decode in typed:
-            if row[name] is not None:
-                row[name] = decode(row[name])
+    rows = list(map(dict, map(zip, repeat([name for name, _ in layout]), records)))
+    for name, kind in layout:
+        if decode := decoders.get(kind):
+            for row in rows:
+                if (value := row[name]) is not None:
+                    row[name] = decode(value)
     return rows
-
-
-@cache
-def _list_of(model: type[M]) -> TypeAdapter[list[M]]:
-    return TypeAdapter(list[model])  # type: ignore[valid-type]
 
 
 @cache

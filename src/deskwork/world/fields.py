@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import date, datetime
 from decimal import Decimal, InvalidOperation
+from functools import cache
 from typing import Annotated, Any, Generic, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, PlainSerializer, WithJsonSchema
@@ -68,13 +69,25 @@ class Page(BaseModel, Generic[T]):
 
     @staticmethod
     def holding(items: list[Any], total: int, page: int, page_size: int) -> "Page[Any]":
-        next_page = page + 1 if page * page_size < total else None
-        return Page.model_construct(total=total, next_page=next_page, items=items)
+        return Page.model_construct(total=total, next_page=_following(page, page_size, total), items=items)
+
+    @staticmethod
+    def of_rows(model: type[Any], rows: list[Any], total: int, page: int, page_size: int) -> "Page[Any]":
+        return _page_of(model)(total=total, next_page=_following(page, page_size, total), items=rows)
 
     @staticmethod
     def cut_from(everything: Sequence[Any], page: int, page_size: int) -> "Page[Any]":
         items = list(everything[(page - 1) * page_size : page * page_size])
         return Page.holding(items, len(everything), page, page_size)
+
+
+def _following(page: int, page_size: int, total: int) -> int | None:
+    return page + 1 if page * page_size < total else None
+
+
+@cache
+def _page_of(model: type[Any]) -> type[Page[Any]]:
+    return Page[model]  # type: ignore[valid-type]
 
 
 def given(**columns: object) -> dict[str, Any]:

@@ -23,6 +23,10 @@ class Indexer:
         connection.create_scalar_function("searchable", searchable, 1, deterministic=True)  # type: ignore[arg-type]
         connection.set_update_hook(self._note)
 
+    def before_statement(self, sql: str) -> None:
+        if self.is_deferred and "_search(" in sql:  # As `Query.matching` spells it.
+            self.catch_up()
+
     def after_statement(self) -> None:
         if self.stale and not self.is_deferred:
             self.catch_up()

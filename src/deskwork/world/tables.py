@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Collection, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, datetime, time
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 import apsw
@@ -68,7 +68,7 @@ class Table:
         return ", ".join(f"{name} {str(sums.get(name, row[name]))[:500]}" for name in names)
 
     def where(self, condition: str = "true", *values: object) -> "Query":
-        return Query(self).where(condition, *values)
+        return Query(self, (f"({condition})",), values)
 
     def schema(self) -> list[str]:
         statements = [f"CREATE TABLE {self.name} ({self.columns})"]
@@ -82,8 +82,7 @@ class Table:
         return statements
 
 
-@dataclass(frozen=True)
-class Query:
+class Query(NamedTuple):
     """A SELECT on one table, put together from a tool's optional filters."""
 
     table: Table
@@ -118,7 +117,7 @@ class Query:
         return found
 
     def order_by(self, order: str) -> "Query":
-        return replace(self, order=f"{order}, rowid")
+        return Query(self.table, self.conditions, self.values, f"{order}, rowid")
 
     @property
     def source(self) -> str:

@@ -27,7 +27,7 @@ messages = app.table(
         is_read BOOLEAN NOT NULL,
         is_starred BOOLEAN NOT NULL DEFAULT false
         """,
-        indexes=["owner, time", "thread_id"],
+        indexes=["owner, time DESC", "thread_id"],
         search=["subject", "body", "sender", "sender_name", '"to"', "cc", "attachments"],
         from_bytes=["attachments"],
         harmless=["is_read", "is_starred"],

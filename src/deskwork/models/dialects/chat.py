@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 from deskwork.config.content import Part, Picture
@@ -49,7 +50,7 @@ def write_tool(name: str, description: str, parameters: Json) -> Json:
 
 def write_messages(messages: Sequence[Message]) -> Json:
     written: list[Json] = []
-    for role, group in groupby(messages, key=lambda message: message.role):
+    for role, group in groupby(messages, key=attrgetter("role")):
         if role == "tool":
             written += _write_results(list(group))
         elif role == "assistant":

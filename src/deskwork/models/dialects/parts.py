@@ -49,7 +49,7 @@ def filled_parts(message: Message) -> list[Part]:
 
 def filled_text(message: Message) -> str:
     text = message.text
-    return text if text.strip() else EMPTY
+    return text if text and not text.isspace() else EMPTY
 
 
 @lru_cache(maxsize=64)
