@@ -52,7 +52,7 @@ harnesses: $(VENV)/.tools $(HARNESSES:%=.harnesses/%/.installed)
 # The peers run with no network but loopback, so this needs Linux and bubblewrap.
 bench: $(VENV)/.tools .peers/inspect/.installed .peers/appworld/.installed
 	$(ALONE) $(BIN)/python -m benchmarks.beside
-	for name in scale engine errands documents server report; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in scale engine suites documents server report; do $(BIN)/python -m benchmarks.$$name || exit; done
 
 # After a deliberate change to a task, a tool or the world.
 pins: $(VENV)/.tools
