@@ -2,13 +2,16 @@
 
 import asyncio
 import json
+import re
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from deskwork.config.content import Picture
 from deskwork.models import tool_lists
 from deskwork.models.errors import ProviderError
-from deskwork.models.history import NOT_RUN, NOT_SHOWN
+from deskwork.models.history import NOT_RUN, NOT_SHOWN, sendable
 from deskwork.models.messages import Message, ToolCall, Usage
 from tests.model_server import Fail, ModelServer, Say
 from tests.models.calling import QUESTION, TOOLS, Tool, Wire, using
@@ -230,3 +233,25 @@ def test_there_is_no_cap_of_100_connections():
 
     with ModelServer(lambda seen: Say(delay=600)) as server:
         assert using(Wire().spec(server.url), act) == 120
+
+
+CALLS = st.builds(
+    ToolCall, st.sampled_from(["a", "b", "c", "not valid"]), st.sampled_from(["x", "?"]), st.just({})
+)
+MESSAGES = st.one_of(
+    st.just(Message("user", ("go",))),
+    st.builds(Message, st.just("assistant"), calls=st.lists(CALLS, max_size=2).map(tuple)),
+    st.builds(Message, st.just("tool"), call_id=st.sampled_from("abc")),
+)
+
+
+@given(st.lists(MESSAGES, max_size=5))
+def test_any_history_is_sent_with_one_result_after_each_valid_call(messages):
+    sent = sendable(messages, re.compile(r"\S+"))
+    calls = [call for message in sent for call in message.calls]
+    assert len({call.id for call in calls}) == len(calls)
+    assert all(" " not in call.id and "?" not in call.name for call in calls)
+    assert sum(message.role == "tool" for message in sent) == len(calls)
+    for at, message in enumerate(sent, 1):
+        results = sent[at : at + len(message.calls)]
+        assert {result.call_id for result in results} == {call.id for call in message.calls}

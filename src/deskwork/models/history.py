@@ -46,7 +46,7 @@ def sendable(messages: Sequence[Message], valid_id: re.Pattern[str]) -> list[Mes
 
 
 def _is_sound(messages: Sequence[Message], valid_id: re.Pattern[str]) -> bool:
-    """Nearly every conversation is, and seeing so takes a third of the time that mending does."""
+    """Nearly every conversation is, and seeing so is quicker than mending."""
     calls: list[ToolCall] = []
     answered = 0
     for message in messages:

@@ -23,7 +23,7 @@ from deskwork.sandbox import SandboxError
 from deskwork.tasks.desk import Agent, Completer, Desk
 from deskwork.tasks.limits import LimitReached
 from deskwork.tasks.opening import desk_for
-from deskwork.tasks.protocols import Confinement, Task, UserMessage, located
+from deskwork.tasks.protocols import Confinement, Environment, Task, UserMessage, located
 
 
 class CutOff(BaseException):
@@ -62,8 +62,7 @@ async def attempt(job: Job, matrix: Matrix, model: Completer | None, hidden: tup
             start = partial(harness.start, desk)
         ending, answer = await _work(desk, start, located(task.instruction, environment))
         try:
-            await asyncio.to_thread(environment.halt)
-            outcome = await asyncio.to_thread(environment.collect, answer)
+            outcome = await asyncio.to_thread(_final_outcome, environment, answer)
         except Exception as error:
             ending, outcome = Ending("error", f"set-up: {_reason(error)}"), Outcome()
     finally:
@@ -80,6 +79,11 @@ async def attempt(job: Job, matrix: Matrix, model: Completer | None, hidden: tup
     agent = {"name": harness.name, "version": harness.version, "model_name": job.model}
     trajectory = desk.trajectory.to_json(agent, usage, {"task": job.task, **asdict(ending)})
     return Attempt(result, ending, outcome, trajectory, desk.trajectory.pictures)
+
+
+def _final_outcome(environment: Environment, answer: str) -> Outcome:
+    environment.halt()
+    return environment.collect(answer)
 
 
 def unattempted(job: Job, matrix: Matrix, reason: str | None = None) -> Result:

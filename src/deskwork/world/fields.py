@@ -1,7 +1,7 @@
 """The types that tools share, so that every app takes and gives money, people and pages alike."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date, datetime
 from decimal import Decimal, InvalidOperation
 from functools import cache
@@ -76,8 +76,11 @@ class Page(BaseModel, Generic[T]):
         return _page_of(model)(total=total, next_page=_following(page, page_size, total), items=rows)
 
     @staticmethod
-    def cut_from(everything: Sequence[Any], page: int, page_size: int) -> "Page[Any]":
-        items = list(everything[(page - 1) * page_size : page * page_size])
+    def cut_from(
+        everything: Sequence[Any], page: int, page_size: int, show: Callable[[Any], Any] = lambda each: each
+    ) -> "Page[Any]":
+        """`show` turns one into an item, and is spared those on other pages."""
+        items = list(map(show, everything[(page - 1) * page_size : page * page_size]))
         return Page.holding(items, len(everything), page, page_size)
 
 

@@ -56,8 +56,7 @@ def list_channels(
     )
     part = fold(_slug(query or ""))
     rows = [row for row in ctx.db.all(found) if part in fold(_slug(f"{row['name'] or ''} {row['topic']}"))]
-    listed = [_shown(ctx, row) for row in Page.cut_from(rows, page, page_size).items]
-    return Page.holding(listed, len(rows), page, page_size)
+    return Page.cut_from(rows, page, page_size, lambda row: _shown(ctx, row))
 
 
 @app.tool(writes=True, group="channels")

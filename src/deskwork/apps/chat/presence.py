@@ -27,8 +27,7 @@ def list_people(
         inside = "email IN (SELECT person FROM chat_members WHERE channel_id = ?)"
         found = found.where(inside, visible_channel(ctx, channel_id)["id"])
     rows = ctx.db.all(found)
-    listed = [_shown(ctx, row) for row in Page.cut_from(rows, page, page_size).items]
-    return Page.holding(listed, len(rows), page, page_size)
+    return Page.cut_from(rows, page, page_size, lambda row: _shown(ctx, row))
 
 
 @app.tool(writes=True)

@@ -44,8 +44,7 @@ def list_forms(
     if role:
         found = found.where_given(MANAGES if role == "editor" else INVITED, ctx.user)
     listed = [f for f in ctx.db.all(found.order_by("created_at DESC")) if status in (None, status_of(ctx, f))]
-    summaries = [Summary(**vars(shown(ctx, form))) for form in Page.cut_from(listed, page, page_size).items]
-    return Page.holding(summaries, len(listed), page, page_size)
+    return Page.cut_from(listed, page, page_size, lambda form: Summary(**vars(shown(ctx, form))))
 
 
 @app.tool()

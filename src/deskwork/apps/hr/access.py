@@ -60,8 +60,7 @@ def named(ctx: Context, model: type[M], row: Row) -> M:
 
 
 def named_page(ctx: Context, model: type[M], rows: list[Row], page: int, page_size: int) -> Page[M]:
-    shown = Page.cut_from(rows, page, page_size).items
-    return Page.holding([named(ctx, model, row) for row in shown], len(rows), page, page_size)
+    return Page.cut_from(rows, page, page_size, lambda row: named(ctx, model, row))
 
 
 def _person_column(table: Table) -> str:

@@ -33,8 +33,7 @@ def list_leave_balances(
     year = year or ctx.today.year
     found = visible(ctx, employees, None, department).order_by("personnel_number")
     records = [record for record in ctx.db.all(found) if _employed_in(record, year)]
-    shown = Page.cut_from(records, page, page_size).items
-    return Page.holding([_balance(ctx, record, year) for record in shown], len(records), page, page_size)
+    return Page.cut_from(records, page, page_size, lambda record: _balance(ctx, record, year))
 
 
 def _employed_in(record: Row, year: int) -> bool:

@@ -73,8 +73,7 @@ def list_employees(
         .where_given("hired_on <= ?", hired_until)
     )
     rows = ctx.db.all(found.order_by("personnel_number"))
-    shown = Page.cut_from(rows, page, page_size).items
-    return Page.holding([employee_view(ctx, row) for row in shown], len(rows), page, page_size)
+    return Page.cut_from(rows, page, page_size, lambda row: employee_view(ctx, row))
 
 
 @app.tool()

@@ -67,8 +67,7 @@ def search_trains(
         found.sort(
             key=lambda leg: price_of(ctx, leg, "standard", "saver") if sort == "price" else _minutes(leg, leg)
         )
-    shown = Page.cut_from(found, page, page_size).items
-    return Page.holding([_service(ctx, leg) for leg in shown], len(found), page, page_size)
+    return Page.cut_from(found, page, page_size, lambda leg: _service(ctx, leg))
 
 
 @app.tool()

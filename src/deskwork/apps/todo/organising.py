@@ -52,8 +52,7 @@ def list_projects(
     """
     found = my_projects(ctx).where("is_archived = ?", archived).order_by("created_at")
     rows = ctx.db.all(found.where_given("instr(members, json_quote(?))", member))
-    shown = [Project(**row, **_counts(ctx, row)) for row in Page.cut_from(rows, page, page_size).items]
-    return Page.holding(shown, len(rows), page, page_size)
+    return Page.cut_from(rows, page, page_size, lambda row: Project(**row, **_counts(ctx, row)))
 
 
 @app.tool()

@@ -42,9 +42,7 @@ def search(
     terms = term_patterns(query or "")
     rows = ctx.db.all(found.order_by("updated_at DESC"))
     rows.sort(key=lambda row: -sum(bool(term.search(row["title"])) for term in terms))
-    shown = Page.cut_from(rows, page, page_size).items
-    hits = [Hit(**row, snippet=snippet(row["body"], terms)) for row in shown]
-    return Page.holding(hits, len(rows), page, page_size)
+    return Page.cut_from(rows, page, page_size, lambda row: Hit(**row, snippet=snippet(row["body"], terms)))
 
 
 @app.tool()
@@ -79,9 +77,9 @@ def list_children(
     else:
         raise ToolError("Give a `page_id` or a `space`.")
     rows = ctx.db.all(found.where("? OR NOT is_archived", include_archived).order_by("created_at"))
-    shown = Page.cut_from(rows, page, page_size).items
-    branches = [Branch(**row, children=_children(ctx, row, include_archived)) for row in shown]
-    return Page.holding(branches, len(rows), page, page_size)
+    return Page.cut_from(
+        rows, page, page_size, lambda row: Branch(**row, children=_children(ctx, row, include_archived))
+    )
 
 
 @app.tool()
