@@ -188,7 +188,7 @@ def test_a_terminal_is_shown_a_bar_while_the_base_is_built(tmp_path):
     shown = os.read(screen, 100_000).decode(errors="replace")
     os.close(screen)
     os.close(terminal)
-    assert "Building the ru world" in shown and "50%" in shown
+    assert "Building the ru world" in shown and "100%" in shown
 
 
 def test_the_search_index_follows_every_kind_of_write(load):
