@@ -14,7 +14,7 @@ from deskwork.grading.listings import Listing
 from deskwork.grading.matches import Match, containing, including, one_of
 from deskwork.grading.office import Deliverable, opens
 from deskwork.grading.prose import answering, stating
-from deskwork.packs.declared.csv_rows import as_value, read_rows
+from deskwork.packs.declared.csv_rows import Notation, read_rows
 from deskwork.packs.declared.entries import CheckEntry, TableEntry
 from deskwork.packs.declared.names import Names
 from deskwork.tasks.correspondence import mailed, told
@@ -91,14 +91,14 @@ class Vocabulary:
         return checks or [part.exists() if entry.select else file.opens()]
 
     def _on_table(self, path: str, table: TableEntry) -> Iterator[Check]:
-        lang, today = self.stage.words.language.code, self.stage.today
-        written = read_rows(self.folder / table.csv, today) if table.csv else []
-        read = [{name: as_value(text, lang, today) for name, text in row.items()} for row in written]
+        written = read_rows(self.folder / table.csv, self.stage.today) if table.csv else []
+        notation = Notation.shown_by(written, self.stage.words.language.code, self.stage.today)
+        read = [{name: notation.value(text) for name, text in row.items()} for row in written]
         rows = [{name: self._fact(value) for name, value in row.items()} for row in [*table.rows, *read]]
         heads = list(dict.fromkeys(name for row in rows for name in row))
         for name in [table.key, *(table.columns or ())] if rows else ():
             if name not in heads:
-                raise AuthoringError(f"The table's rows have no {name!r}.{did_you_mean(name, heads)}")
+                raise AuthoringError(f"The table's rows have no {name!r}, but {', '.join(heads)}.")
         columns = [name for name in heads if name != table.key]
         keyed = {row.get(table.key): {name: row.get(name) for name in columns} for row in rows}
         if len(keyed) < len(rows) or None in keyed:

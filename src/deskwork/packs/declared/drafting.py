@@ -12,7 +12,7 @@ from deskwork.documents import Cell, Difference, Document, Element, Grid
 from deskwork.documents.kinds import kind_of
 from deskwork.language import reading
 from deskwork.language.codes import Lang
-from deskwork.packs.declared.csv_rows import as_value
+from deskwork.packs.declared.csv_rows import Notation
 from deskwork.world.base import START
 
 Entry = dict[str, Any]
@@ -120,7 +120,7 @@ class Draft:
             yield {"name": "is otherwise left alone", "kind": "never", "changed_outside": allowed}
 
     def _value(self, cell: Cell, kind: str) -> Any:
-        return _plain(cell.value if kind == "xlsx" else as_value(cell.text, self._lang, _TODAY))
+        return _plain(cell.value if kind == "xlsx" else Notation(self._lang, _TODAY).value(cell.text))
 
     def _facts_in(self, text: str) -> Iterator[Any]:
         yield from (found.value for found in reading.dates_in(text, self._lang, _TODAY))

@@ -39,7 +39,7 @@ class TableEntry(TomlTable):
 
 
 class CheckEntry(TomlTable):
-    name: str
+    name: str = Field(min_length=1)
     kind: Literal["must", "gate", "never", "forbid", "may"] = "must"
     weight: Literal[1, 3, 5] = 3
     says: Any = None

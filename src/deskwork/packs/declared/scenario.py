@@ -13,7 +13,7 @@ from deskwork.config.errors import AuthoringError, DeskworkError, did_you_mean
 from deskwork.config.toml_files import read_toml, validated
 from deskwork.grading.rubric import Rubric
 from deskwork.packs.declared.checks import Vocabulary
-from deskwork.packs.declared.csv_rows import as_argument, as_moment, read_rows
+from deskwork.packs.declared.csv_rows import Notation, read_rows
 from deskwork.packs.declared.entries import (
     EXPECTED,
     INPUTS,
@@ -29,7 +29,7 @@ from deskwork.tasks.protocols import UserMessage
 from deskwork.tasks.scenario import Scenario
 from deskwork.tasks.solver import Solver
 from deskwork.tasks.stage import Stage
-from deskwork.world import Context, Tool
+from deskwork.world import Tool
 
 KNOWN_AS = "known_as"
 _PIECE_BYTES = 300_000
@@ -94,9 +94,10 @@ class Declared(Scenario):
             by, at = names.person(records.by), stage.moment(-records.days_ago, 9)
             rows = [(f"{key}.rows[{number}]", row) for number, row in enumerate(records.rows, 1)]
             written = read_rows(self._path.parent / records.csv, stage.today) if records.csv else []
-            for number, cells in enumerate(written, 1):
-                arguments = _arguments(cells, tool, stage.acting(by, at))
-                rows.append((f"{key}, row {number} of {records.csv}", arguments))
+        notation = Notation.shown_by(written, stage.words.language.code, stage.today)
+        for number, cells in enumerate(written, 1):
+            with self._at(place := f"{key}, row {number} of {records.csv}"):
+                rows.append((place, _arguments(cells, tool, notation)))
         for place, row in rows:
             with self._at(place):
                 arguments = names.filled(row)
@@ -113,13 +114,11 @@ class Declared(Scenario):
             raise AuthoringError(f"{self._path}: {key}: {error}") from None
 
 
-def _arguments(cells: Mapping[str, str], tool: Tool, ctx: Context) -> dict[str, object]:
+def _arguments(cells: Mapping[str, str], tool: Tool, notation: Notation) -> dict[str, object]:
     named = {"_".join(head.casefold().split()): text for head, text in cells.items()}
-    schemas, lang = tool.parameters["properties"], ctx.language.code
+    schemas = tool.parameters["properties"]
     return {
-        name: as_moment(text, lang, ctx.today)
-        if name in tool.dated
-        else as_argument(text, schemas.get(name, {}), lang)
+        name: notation.moment(text) if name in tool.dated else notation.argument(text, schemas.get(name, {}))
         for name, text in named.items()
     }
 
