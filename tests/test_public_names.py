@@ -29,6 +29,7 @@ def test_every_public_name_is_described(home, pages):
 @pytest.mark.parametrize("cls", CLASSES, ids=lambda cls: cls.__name__)
 def test_every_member_is_described_or_called_internal(cls):
     assert members(cls) - internal(cls) - words_in_code(CLASSES[cls][0], "api.md") == set()
+    assert {name.partition("(")[0] for name in internal(cls)} <= {*members(cls), "__init__"}
 
 
 def test_the_page_lists_every_class_and_authoring_exports_no_other_module():
