@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 from pypdf import PdfWriter
 
-from deskwork.documents import Unreadable, fingerprint, render_pdf_page
+from deskwork.documents import Unreadable, build, fingerprint, render_pdf_page
 from tests.documents.samples import only, opened, picture, statement
 
 
@@ -49,3 +49,12 @@ def test_a_page_is_drawn():
 def test_a_password_is_named():
     with pytest.raises(Unreadable, match="is encrypted"):
         opened(statement(encrypt="secret"), "pdf")
+
+
+@pytest.mark.parametrize(
+    "rows", [["ABC", "123", "456", "789"], ["A", "1", "2", "3"], ["甲乙", *["是否"] * 12]]
+)
+def test_a_table_of_single_characters_is_read_row_by_row(rows):
+    header, *body = map(list, rows)
+    data = build.Pdf([build.Table(header, body)], footer="").render()
+    assert opened(data, "pdf").text.splitlines() == [" ".join(row) for row in rows]
