@@ -19,6 +19,11 @@ class Claim:
     wrong: bool = False
     """These columns were to be changed, but not to what they now hold."""
 
+    def __or__(self, other: "Claim") -> "Claim":
+        if self.columns is None or other.columns is None:
+            return Claim()
+        return Claim(self.columns | other.columns, self.wrong or other.wrong)
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -53,13 +58,13 @@ def any_of(*checks: Check) -> Check:
 
 
 def but_not(holding: Check, failing: Check) -> Check:
-    """The first holds and the second does not. For a trap that is work half done."""
+    """The first holds and the second does not. Only the changes of the first are allowed."""
 
     def test(work: Work) -> Finding:
-        second = failing(work)
-        return Finding(holding(work).ok and not second.ok, second.found)
+        first, second = holding(work), failing(work)
+        return Finding(first.ok and not second.ok, (second if first.ok else first).found, first.claims)
 
-    return Check(f"{holding.expected}; but not {failing.expected}", test)
+    return Check(f"{holding.expected}; but not {failing.expected}", test, holding.paths)
 
 
 def _combined(checks: tuple[Check, ...], joint: str, rule: Callable[[list[bool]], bool]) -> Check:
@@ -71,7 +76,9 @@ def _combined(checks: tuple[Check, ...], joint: str, rule: Callable[[list[bool]]
         ok = rule([finding.ok for finding in findings])
         deciding = [finding for finding in findings if finding.ok == ok]
         claiming = deciding[:1] if rule is any else findings
-        claims = {row: claim for finding in claiming for row, claim in finding.claims.items()}
+        claims: dict[RowId, Claim] = {}
+        for row, claim in (item for finding in claiming for item in finding.claims.items()):
+            claims[row] = claims.get(row, claim) | claim
         return Finding(ok, "; ".join(dict.fromkeys(finding.found for finding in deciding)), claims)
 
     paths = tuple(dict.fromkeys(path for check in checks for path in check.paths))

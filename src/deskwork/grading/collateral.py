@@ -65,15 +65,14 @@ def _overwrite(edit: Edit, columns: list[str]) -> str:
 
 
 def _file_damage(work: Work, path: str) -> str | None:
-    original, left = work.setting.inputs[path], work.outcome.files.get(path)
-    if left == original:
+    left = work.outcome.files.get(path)
+    if left == work.setting.inputs[path]:
         return None
     if left is None:
         return f"{path} was deleted or moved"
     try:
         # Opening a file and saving it again harms nobody.
-        before = documents.read(original, path, today=work.setting.today)
-        differences = documents.differences(before, work.document(path))
+        differences = documents.differences(work.input(path), work.document(path))
     except documents.Unreadable:
         return f"{path} was overwritten"
     return f"{path} was changed: {quoted(differences[0])}" if differences else None

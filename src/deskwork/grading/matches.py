@@ -1,6 +1,7 @@
 """Expectations of one value, compared by meaning."""
 
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
@@ -43,7 +44,9 @@ def one_of(*options: object) -> Match:
 def including(items: Collection[object], *, at_most: Collection[object] | None = None) -> Match:
     """A list that has all these items. With `at_most`, any further items must be among those."""
 
-    def test(value: list[Any]) -> bool:
+    def test(value: object) -> bool:
+        if not isinstance(value, Collection):
+            return False
         allowed = value if at_most is None else [*items, *at_most]
         return _within(items, value) and all(any(_same(a, item) for a in allowed) for item in value)
 
@@ -54,7 +57,9 @@ def in_order(items: Sequence[object]) -> Match:
     """A list of just these items, in this order."""
     return satisfying(
         f"{shown(list(items))} in that order",
-        lambda value: len(value) == len(items) and all(map(_same, items, value)),
+        lambda value: (
+            isinstance(value, Sequence) and len(value) == len(items) and all(map(_same, items, value))
+        ),
     )
 
 
@@ -77,14 +82,26 @@ def _within(expected: Collection[object], found: Collection[object]) -> bool:
     return all(any(_same(item, candidate) for candidate in found) for item in expected)
 
 
+def _pair_off(expected: Collection[object], found: Collection[object]) -> bool:
+    """Each item needs one of its own."""
+    left = list(found)
+    for item in expected:
+        place = next((n for n, candidate in enumerate(left) if _same(item, candidate)), None)
+        if place is None:
+            return False
+        del left[place]
+    return True
+
+
 def _same(expected: object, value: object) -> bool:
     match _address(expected), value:
         case datetime() as moment, str():
-            return datetime.fromisoformat(value) == moment
+            with suppress(ValueError):  # A call's argument may be anything.
+                return datetime.fromisoformat(value) == moment
         case date() as day, str():
             return value[:10] == day.isoformat()
         case str() as text, str():
             return fold(text) == fold(value)
         case list() | tuple() as items, list():
-            return len(items) == len(value) and _within(items, value)
+            return len(items) == len(value) and _pair_off(items, value)
     return expected == value
