@@ -13,6 +13,7 @@ from deskwork.audit.subject import Subject
 from deskwork.audit.written import written_values
 from deskwork.config.errors import ToolError
 from deskwork.grading.outcome import Outcome
+from deskwork.tasks.channels import CHANNELS
 from deskwork.tasks.simulation import Simulation
 from deskwork.tasks.workplace import RUN_CODE
 from deskwork.world import Change
@@ -91,12 +92,19 @@ def _careless_additions(subject: Subject) -> list[Change]:
     taken = set(map(subject.row_id, subject.reference.changes))
     wanted = additions(subject.reference)
     fresh = (change for key, change in careless.items() if key not in wanted)
-    # A second mail to the same person reads as a correction, which the prose checks judge.
+    # A message that the reference follows with another reads as corrected, which the prose checks judge.
+    written_to = set(map(_readers, wanted.values())) - {frozenset()}
     return [
         change
         for change in fresh
-        if subject.row_id(change) not in taken and change.table != mail.messages.name
+        if subject.row_id(change) not in taken
+        if change.table != mail.messages.name and _readers(change) not in written_to
     ]
+
+
+def _readers(change: Change) -> frozenset[str]:
+    channels = (channel for channel in CHANNELS if channel.table.name == change.table)
+    return frozenset(reader for channel in channels for reader in channel.readers(change.row))
 
 
 def _listings(subject: Subject, text: str) -> Iterator[str]:
