@@ -4,7 +4,7 @@ import pytest
 
 from deskwork.config.errors import AuthoringError
 from deskwork.documents import Selector
-from tests.documents.samples import deck, only, opened, report, workbook
+from tests.documents.samples import opened, report, workbook
 
 
 def texts(document, **conditions):
@@ -28,14 +28,6 @@ def test_a_range_takes_cells_and_what_lies_over_them():
     document = opened(workbook(), "xlsx")
     assert texts(document, kind="cell", sheet="sales", range="B:B") == ["Qty", "2", "4", "6"]
     assert [element.kind for element in Selector(range="H5").select(document)] == ["chart"]
-
-
-def test_inside_and_covers_follow_the_nesting():
-    document = opened(deck(), "pptx")
-    assert texts(document, kind="paragraph", slide=[3, 4], inside=Selector(kind="group")) == ["Logo"]
-    logo = only(document, kind="paragraph", text="Logo")
-    assert Selector(kind="group").covers(logo)
-    assert not Selector(kind="table").covers(logo)
 
 
 def test_hidden_elements_are_selected_only_on_request():

@@ -6,7 +6,7 @@ from docx.opc.part import Part
 from docx.oxml.ns import nsdecls
 from docx.shared import Pt
 
-from deskwork.documents import Area, Selector
+from deskwork.documents import Area, Selector, build
 from tests.documents.samples import append_xml, field, only, opened, report
 
 TEXT_BOX = """<w:r><mc:AlternateContent xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006">
@@ -145,3 +145,7 @@ def test_content_controls_and_footnotes_are_read():
     assert document.text == "Acme\nSince 1990"
     assert only(document, kind="control", text="Acme").props["tag"] == "client"
     assert only(document, role="footnote").text == "Since 1990"
+
+
+def test_the_text_starts_with_the_body_and_not_with_a_page_number():
+    assert opened(build.Report(["Body"], header="Head").render(), "docx").text == "Body\nHead\n1"

@@ -6,7 +6,7 @@ from datetime import date
 import openpyxl
 import pytest
 
-from deskwork.authoring import Listing, build, money
+from deskwork.authoring import Listing, build, money, rounded
 from deskwork.grading.outcome import Outcome
 from deskwork.grading.work import Work
 from tests.grading.settings import people, setting
@@ -57,6 +57,7 @@ def graded(data, name="t.xlsx", lang="en"):
         [HEADER, ["Sales"], ANNA, ["Total", None, 1234.5], [], ["Legal"], BOB, ["Total", None, 40]],
         [["Total %", *HEADER[:2], "Total (£)"], [0.9, *ANNA], [0.1, *BOB]],
         [HEADER, ["Anna Shaw, Sales", ANNA[1], "1.23450E+03"], BOB],
+        [HEADER, ANNA, BOB, ["VAT", None, 254.9], ["Total", None, 1529.4]],
         [HEADER, ANNA, BOB, ["All 2 people", None, 1274.5]],
         [HEADER, ANNA, BOB, [], ["Left out"], ["Clare Reid", "joined too late"], ["Euro rate", None, 0.85]],
         [HEADER, ["Anna Shaw (Sales)", ANNA[1], 1234.499999], BOB],
@@ -156,3 +157,12 @@ def test_a_row_that_rightly_has_only_a_word_is_one_of_the_rows():
 def test_an_identifier_may_have_its_digits_grouped(written, is_it):
     work = Work(Outcome(files={"t.xlsx": workbook(["Reference", "Sum"], [written, 5])}), setting("en"))
     assert Listing("t.xlsx", "Reference", {"FPS 831801": {"Sum": 5}}).has_its_rows()(work).ok is is_it
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.xlsx"])
+@pytest.mark.parametrize(("total", "is_right"), [(3.2, True), (3.3, True), (1.6, True), (4, False)])
+def test_a_total_may_be_of_unrounded_rows_or_their_mean(name, total, is_right):
+    rows = ["Code", "Hours"], ["A-1", 1.1], ["A-2", 2.1], ["Total", total]
+    data = workbook(*rows) if name == "t.xlsx" else build.Csv(rows[0], rows[1:]).render()
+    table = Listing(name, "Code", {"A-1": {"Hours": rounded(1.14, 1)}, "A-2": {"Hours": rounded(2.14, 1)}})
+    assert table.has_right("Hours")(Work(Outcome(files={name: data}), setting())).ok == is_right

@@ -7,11 +7,13 @@ from deskwork.documents.document import Document, Grid
 from deskwork.documents.drawing.pictures import fingerprint
 from deskwork.documents.errors import Unreadable, WorkerFailure
 from deskwork.documents.kinds import kind_of
-from deskwork.documents.model import Cell, Element, Place, Source, Span, Value
+from deskwork.documents.model import DRAWINGS, MARKS, Cell, Element, Place, Source, Span, Value
 from deskwork.documents.reading import check_package, pdf_remains, read, render_pdf_page
 from deskwork.documents.selector import Selector
 
 __all__ = [
+    "DRAWINGS",
+    "MARKS",
     "Area",
     "Cell",
     "Difference",

@@ -8,12 +8,8 @@ from itertools import groupby
 from typing import Any
 
 from deskwork.documents.addresses import Area
-from deskwork.documents.model import Cell, Element
+from deskwork.documents.model import MARKS, Cell, Element
 
-# These repeat words of the paragraph or cell that they are in, or have none to show.
-_MARKS = frozenset(
-    {"field", "link", "bookmark", "revision", "control", "name", "animation", "series", "axis"}
-)
 _GRIDS = frozenset({"sheet", "table"})
 
 
@@ -69,8 +65,10 @@ class Document:
 def _gather_text(element: Element) -> str:
     """Gives each container the text of what is in it, and returns all that the element shows."""
     if not element.children:
-        return "" if element.kind in _MARKS else element.text
-    passages = ((child, _gather_text(child)) for child in element.children)
+        return "" if element.kind in MARKS else element.text
+    # Word's headers and footers belong to no one place in the text, so they follow it.
+    parts = sorted(element.children, key=lambda part: part.kind == "section")
+    passages = ((child, _gather_text(child)) for child in parts)
     shown = ((child, text) for child, text in passages if text and child.hidden == element.hidden)
     if element.kind in _GRIDS:
         rows = groupby(shown, lambda pair: pair[0].row if isinstance(pair[0], Cell) else pair[0])

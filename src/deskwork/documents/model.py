@@ -12,22 +12,17 @@ Props = dict[str, Any]
 
 _NOTHING: frozenset[str] = frozenset()
 
-KINDS = frozenset(
-    {"paragraph", "table", "cell", "sheet", "section", "slide", "layout", "page", "header", "footer", "note"}
-    | {
-        "shape",
-        "group",
-        "connector",
-        "picture",
-        "media",
-        "chart",
-        "series",
-        "axis",
-        "animation",
-        "transition",
-    }
-    | {"comment", "field", "link", "bookmark", "revision", "hidden_text", "control", "form_field"}
-    | {"name", "validation", "conditional_format"}
+DRAWINGS = frozenset({"shape", "group", "connector", "picture", "chart", "media"})
+#: These lie over content. Their words, if any, are repeated from it.
+MARKS = frozenset(
+    {"field", "link", "bookmark", "revision", "control", "name", "series", "axis"}
+    | {"animation", "transition", "validation", "conditional_format"}
+)
+KINDS = (
+    DRAWINGS
+    | MARKS
+    | {"paragraph", "table", "cell", "sheet", "section", "slide", "layout", "page", "header", "footer"}
+    | {"note", "comment", "hidden_text", "form_field"}
 )
 
 

@@ -34,8 +34,6 @@ class Selector:
     sheet: str | None = None
     #: Cells in this range of a sheet or table, and whatever else lies over any of them.
     range: str | None = None
-    #: Only elements inside one that this matches.
-    inside: "Selector | None" = None
     #: True for hidden elements only, and None for both.
     hidden: bool | None = False
 
@@ -65,12 +63,7 @@ class Selector:
             and self._in_section(element)
             and self._in_range(element)
             and self._has_text(element)
-            and (self.inside is None or any(map(self.inside.matches, element.ancestors())))
         )
-
-    def covers(self, element: Element) -> bool:
-        """Whether it matches the element or something that the element is inside."""
-        return any(self.matches(item) for item in (element, *element.ancestors()) if item.parent)
 
     def __str__(self) -> str:
         stated = ((f.name, getattr(self, f.name)) for f in fields(self) if getattr(self, f.name) != f.default)
@@ -108,8 +101,6 @@ def _among(value: T | None, wanted: T | Collection[T]) -> bool:
 
 
 def _words(value: object) -> str:
-    if isinstance(value, Selector):
-        return f"({value})"
     if isinstance(value, Collection) and not isinstance(value, str):
         return " or ".join(map(repr, sorted(value)))
     return repr(value.pattern if isinstance(value, re.Pattern) else value)

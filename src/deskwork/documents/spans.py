@@ -1,10 +1,14 @@
 """A paragraph's text and look, independent of how a program happened to split it into runs."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from itertools import groupby
 
 from deskwork.documents.model import Element, Props, Source, Span, present
+
+#: The characters that are drawn in the East Asian font.
+EAST_ASIAN = re.compile("[\u2e80-\u9fff\uac00-\ud7af\uff00-\uffef]")
 
 
 def set_spans(paragraph: Element, runs: Iterable[Span], empty_look: Props) -> None:

@@ -53,9 +53,9 @@ class Fact(ABC):
         """Whether a cell holds another thing of the same sort."""
         return False
 
-    def shows_in(self, number_format: str, setting: Setting) -> bool:
-        """Whether a cell of this format shows the value as what it is."""
-        return True
+    def is_shown(self, value: Value, number_format: str, setting: Setting) -> bool:
+        """Whether a cell holds it, in a format that shows it as what it is."""
+        return self.fills(value, setting)
 
 
 @dataclass(frozen=True)
@@ -81,17 +81,18 @@ class Number(Fact):
                 found.append(Sighting(mention.start, mention.end, mention.value, is_it, is_near))
         return found
 
-    def shows_in(self, number_format: str, setting: Setting) -> bool:
+    def is_shown(self, value: Value, number_format: str, setting: Setting) -> bool:
         shown = number_format.replace("[$", "[")  # As in [$£-809].
         foreign = (sign for sign, code in _CURRENCY_SIGNS.items() if code != setting.language.currency)
-        return not self.is_money or not any(sign in shown for sign in ("%", *foreign))
+        misleads = self.is_money and any(sign in shown for sign in ("%", *foreign))
+        return not misleads and self.fills(value, setting)
 
     def fills(self, value: Value, setting: Setting) -> bool:
-        mention = _number_in_cell(value, setting)
+        mention = number_in_cell(value, setting)
         return mention is not None and self._is(mention, setting)
 
     def resembles(self, value: Value, setting: Setting) -> bool:
-        return _number_in_cell(value, setting) is not None
+        return number_in_cell(value, setting) is not None
 
     def _is(self, mention: reading.NumberMention, setting: Setting) -> bool:
         if self.is_money and (mention.percent or mention.currency not in (None, setting.language.currency)):
@@ -99,7 +100,7 @@ class Number(Fact):
         return mention.equals(self.value, places=self.places)
 
 
-def _number_in_cell(value: Value, setting: Setting) -> reading.NumberMention | None:
+def number_in_cell(value: Value, setting: Setting) -> reading.NumberMention | None:
     if isinstance(value, str) and _EXPONENT.fullmatch(value):  # As a spreadsheet saves it in a CSV file.
         value = float(value.replace(",", "."))
     if isinstance(value, str):

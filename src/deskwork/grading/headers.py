@@ -12,7 +12,9 @@ from deskwork.language.folding import fold
 
 MAX_ROWS = 20_000
 
-_UNIT = re.compile(r"\s*(?:\(.*\)|\[.*\]|,.*|[£₽¥%]|\b(?:gbp|rub|cny))$")
+UNIT = re.compile(r"\s*(?:\(.*\)|\[.*\]|,.*|[£₽¥%]|\b(?:gbp|rub|cny))$")
+"""What a heading or a label may add to its name, in folded text."""
+_MARKUP = re.compile(r"[\s_:*-]")
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Line:
         cell = self.cells[column]
         if fact is None or cell is None:
             return fact is None and self[column] in (None, "-", "—", "–")
-        return fact.fills(cell.value, setting) and fact.shows_in(cell.number_format, setting)
+        return fact.is_shown(cell.value, cell.number_format, setting)
 
     def shown(self, column: str) -> str:
         cell = self.cells[column]
@@ -79,9 +81,9 @@ def _places(row: Mapping[int, Cell], names: Sequence[str]) -> dict[str, int] | N
     headings = [
         (at, fold(c.value[:100])) for at, c in row.items() if _visible(c) and isinstance(c.value, str)
     ]
-    headings += [(at, _UNIT.sub("", text)) for at, text in sorted(headings, key=lambda pair: "%" in pair[1])]
-    first = {re.sub(r"[\s_:*-]", "", text): at for at, text in reversed(headings)}
-    places = {name: first.get(re.sub(r"[\s_-]", "", fold(name)), 0) for name in names}
+    headings += [(at, UNIT.sub("", text)) for at, text in sorted(headings, key=lambda pair: "%" in pair[1])]
+    first = {_MARKUP.sub("", text): at for at, text in reversed(headings)}
+    places = {name: first.get(_MARKUP.sub("", fold(name)), 0) for name in names}
     return places if all(places.values()) else None
 
 

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from math import isclose
+from decimal import Decimal
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from deskwork.config.errors import AuthoringError
 from deskwork.documents import Document
 from deskwork.grading.check import Check, Finding, quoted
-from deskwork.grading.facts import Fact, Term, as_fact
+from deskwork.grading.facts import Fact, Number, Term, as_fact, number_in_cell
 from deskwork.grading.headers import Line, lines_under
 from deskwork.grading.setting import Setting
 from deskwork.grading.work import Work
@@ -27,6 +27,8 @@ class _Reading:
     lines: dict[Fact, Line] = field(default_factory=dict)
     extra: list[str] = field(default_factory=list)
     totals: list[Line] = field(default_factory=list)
+    is_adjusted: bool = False
+    """Whether other figures, such as a tax or a discount, stand above the total."""
 
 
 class Listing:
@@ -130,7 +132,8 @@ class Listing:
             if column in self._rows[key] and not line.holds(column, self._rows[key][column], setting):
                 yield f"{column} for {key} is {line.shown(column)}"
         # Several totals are subtotals, which may each cover any rows.
-        if len(reading.totals) == 1 and _is_sum(column, reading.totals[0], reading) is False:
+        is_plain_total = len(reading.totals) == 1 and not reading.is_adjusted
+        if is_plain_total and self._sums_up(column, reading.totals[0], reading, setting) is False:
             yield f"the total of {column} is {reading.totals[0].shown(column)}, which is not their sum"
 
     def _read(self, work: Work) -> _Reading:
@@ -151,8 +154,11 @@ class Listing:
             elif _TOTAL.fullmatch(label) or _TOTAL.fullmatch(label.replace(" ", "")):
                 reading.totals.append(line)
             elif line.is_full and not line.after_gap and not _SUMMARY.search(label):
-                sums = [_is_sum(column, line, reading) for column in self._samples]
-                reading.extra += [] if any(sums) else [str(name)]
+                stored = (column for column in self._samples if not isinstance(line[column], str))
+                if not any(self._sums_up(column, line, reading, setting) for column in stored):
+                    reading.extra.append(str(name))
+            elif not reading.totals:
+                reading.is_adjusted = True
         return reading
 
     def _entries(self, work: Work) -> list[Line]:
@@ -186,11 +192,16 @@ class Listing:
     def _key_of(self, line: Line, setting: Setting) -> Fact | None:
         return next((key for key in self._rows if key.fills(line[self._key], setting)), None)
 
-
-def _is_sum(column: str, total: Line, reading: _Reading) -> bool | None:
-    """None where they are not all numbers."""
-    values = [line[column] for line in (total, *reading.lines.values())]
-    numbers = [value for value in values if isinstance(value, int | float)]
-    if len(numbers) < len(values):
-        return None
-    return isclose(numbers[0], sum(numbers[1:]), abs_tol=0.005 * len(numbers))
+    def _sums_up(self, column: str, total: Line, reading: _Reading, setting: Setting) -> bool | None:
+        """None where they are not all numbers, or where the column may hold rates, which have a mean."""
+        lines, sample = (total, *reading.lines.values()), self._samples[column]
+        numbers = [found.value for line in lines if (found := number_in_cell(line[column], setting))]
+        if len(numbers) < len(lines) or not isinstance(sample, Number):
+            return None
+        stated, *parts = numbers
+        # The rows may be rounded, and the total made of what they were before.
+        slack = Decimal("0.5").scaleb(-(2 if sample.places is None else sample.places)) * len(numbers)
+        if abs(stated - sum(parts)) <= slack:
+            return True
+        may_be_rates = sample.places is not None and not sample.is_money
+        return None if may_be_rates and parts and min(parts) <= stated <= max(parts) else False

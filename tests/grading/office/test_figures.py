@@ -143,3 +143,11 @@ def test_a_chart_that_covers_its_data():
     holds(check, book)
     book.active._charts[0].anchor = "B3"
     assert "covers cell B3" in fails(check, book)
+
+
+@pytest.mark.parametrize(("code", "is_right"), [("[$£-809]0.00", True), ('"$"0.00', False), ("0%", False)])
+def test_a_sum_must_not_be_formatted_as_something_else(code, is_right):
+    book, file = book_of(["Total GBP", 12]), Deliverable("a.xlsx")
+    book.active["B1"].number_format = code
+    for check in (file.figure("Total").shows(money(1200)), file.shows_from("B1", [money(1200)])):
+        (holds if is_right else fails)(check, book)

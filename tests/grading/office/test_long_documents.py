@@ -2,6 +2,7 @@
 
 import pytest
 from docx.enum.section import WD_SECTION
+from docx.enum.text import WD_BREAK
 from docx.shared import Pt
 
 from deskwork.authoring import Deliverable, build, worded
@@ -132,3 +133,32 @@ def test_a_cell_ends_where_word_draws_it_also_when_only_the_cells_are_sized():
         cell.width = width
     holds(date.has(ends_at=50), report)
     holds(date.has(ends_at=25), build.Report([build.Table([], [["Date", "Room"]], widths=[1, 3])]))
+
+
+@pytest.mark.parametrize("is_first", [True, False])
+def test_a_break_inside_a_heading_starts_its_page_only_before_its_words(is_first):
+    report = in_word(build.Report(["Opening"]))
+    heading = report.add_heading("" if is_first else "Costs")
+    heading.add_run().add_break(WD_BREAK.PAGE)
+    heading.add_run("Costs" if is_first else "")
+    report.add_paragraph("Rent")
+    rent = REPORT.select(exactly="Rent")
+    (holds if is_first else fails)(COSTS.has(starts_page=True), report)
+    (fails if is_first else holds)(rent.has(starts_page=True), report)
+    holds(COSTS.is_on_page(2 if is_first else 1), report)
+    holds(rent.is_on_page(2), report)
+
+
+def test_the_whole_file_stands_for_its_sections():
+    report = build.Report(["Text"], header="Review")
+    holds(REPORT.has_header("Review"), report)
+    fails(REPORT.has_header("Review"), covered())
+    holds(REPORT.sections().has(orientation="portrait"), report)
+
+
+def test_an_entry_in_the_contents_may_start_with_a_number():
+    report = build.Report([build.Contents(), build.Heading("1 Costs"), build.Heading("2 Plans")])
+    contents = REPORT.select(kind="field", role="toc")
+    holds(contents.has_entries("1 Costs", "2 Plans"), report)
+    fails(contents.has_entries("1 Costs", "3 Plans"), report)
+    fails(contents.has_entries("1 Costs"), report)

@@ -60,3 +60,11 @@ def test_some_rows_of_a_listing_are_judged_apart_but_may_not_be_hedged():
     holds(table.has_right_rows(["A-1"]), book_of(*rows))
     assert "Units for A-2 is 5" in fails(table.has_right_rows(["A-2"]), book_of(*rows))
     assert "repeated" in fails(table.has_right_rows(["A-1"]), book_of(*rows, ["A-1", 7]))
+
+
+@pytest.mark.parametrize("stops", [True, False])
+def test_a_rule_with_no_fill_may_stop_those_after_it(stops):
+    book = book_of([None], [1])
+    book.active.conditional_formatting.add("A1:A2", FormulaRule(['A1=""'], stopIfTrue=stops))
+    book.active.conditional_formatting.add("A1:A2", FormulaRule(["A1<5"], fill=RED))
+    (holds if stops else fails)(SHEET.highlights("FFC7CE", ["A2"], ["A1"]), book)

@@ -1,12 +1,12 @@
 """What changed on one element, leaving out what programs restate when they save a file."""
 
 import math
-import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from deskwork.documents.comparison.tolerance import is_recompressed, same
 from deskwork.documents.model import Cell, Element, Span
+from deskwork.documents.spans import EAST_ASIAN
 
 Changes = dict[str, tuple[Any, Any]]
 
@@ -18,6 +18,7 @@ _LOOK = frozenset(
 _IGNORED = frozenset(
     {"id", "start_id", "end_id", "target_id", "to_id", "linked", "section_break", "autofit"}
     | {"application", "label", "placeholder", "words", "pixels", "format", "preview", "separator", "rows"}
+    | {"leading_break"}
 )
 _IGNORED_FOR_KIND = {
     "slide": {"title", "layout", "width", "height"},
@@ -36,7 +37,6 @@ _WITH_OWN_TEXT = frozenset({"axis", "bookmark", "hidden_text", "form_field", "na
 _WITH_TEXT_WHEN_CHILDLESS = frozenset({"cell", "comment", "header", "footer", "shape"})
 # These change when what they point at is reworded or moved. While its id stays, the pointer is the same.
 _POINTERS = {"start_text": "start_id", "end_text": "end_id", "target_text": "target_id", "to_slide": "to_id"}
-_EAST_ASIAN = re.compile("[\u2e80-\u9fff\uac00-\ud7af\uff00-\uffef]")
 # A drawing on a sheet is sized by columns, whose widths depend on the fonts that a program has.
 _SHEET_DRAWING_TOLERANCE = 0.3
 
@@ -115,7 +115,7 @@ def _paragraph_changes(old: Element, new: Element) -> Changes:
         looks = ([span.props for span in _typed_spans(side) for _ in span.text] for side in (old, new))
         seen = set()
         for character, was, now in zip(before, *looks, strict=False):
-            key = (id(was), id(now), _EAST_ASIAN.match(character) is None)
+            key = (id(was), id(now), EAST_ASIAN.match(character) is None)
             if key not in seen and not character.isspace():
                 seen.add(key)
                 found = _look_changes(was, now, character) | found
@@ -125,7 +125,7 @@ def _paragraph_changes(old: Element, new: Element) -> Changes:
 def _look_changes(old: Mapping[str, Any], new: Mapping[str, Any], text: str) -> Changes:
     """Only the font that the text is drawn in counts."""
     unused = {"east_asian_font"}
-    if _EAST_ASIAN.search(text):
+    if EAST_ASIAN.search(text):
         unused = {"font"} if "east_asian_font" in old else {"font", "east_asian_font"}
     return _differing(old, new, _LOOK - unused - {"field"})
 
@@ -155,7 +155,7 @@ def _is_lost_by_libreoffice(name: str, old: Element, new: Element) -> bool:
     if not any("LibreOffice" in owner.props.get("application", "") for owner in new.ancestors()):
         return False
     if name == "font":
-        return _EAST_ASIAN.search(old.text + old.props.get(name, "")) is not None
+        return EAST_ASIAN.search(old.text + old.props.get(name, "")) is not None
     losable = ("alt", "author", "style", "freeze") if old.place.sheet else ("alt",)
     return name in losable and not new.props.get(name, "").strip()
 

@@ -8,10 +8,9 @@ from deskwork.documents.comparison.difference import Difference
 from deskwork.documents.comparison.pairing import kept_in_order, pair_up
 from deskwork.documents.comparison.properties import Changes, changes, typed_text
 from deskwork.documents.document import Document
-from deskwork.documents.model import Cell, Element
+from deskwork.documents.model import DRAWINGS, Cell, Element
 
 # One family shares an order: paragraphs and tables follow each other, and drawings lie over each other.
-_DRAWINGS = frozenset({"shape", "group", "connector", "picture", "chart", "media"})
 _ORDERED = frozenset({"block", "drawing", "sheet", "slide", "page", "series", "animation"})
 
 
@@ -43,7 +42,7 @@ def _families(parent: Element) -> defaultdict[str, list[Element]]:
         if isinstance(child, Cell):
             families["cell"].append(child)
         elif not _is_filler(child, parent):
-            floats = child.kind in _DRAWINGS or (child.kind == "table" and "x" in child.props)
+            floats = child.kind in DRAWINGS or (child.kind == "table" and "x" in child.props)
             block = child.kind in ("paragraph", "table")
             families["drawing" if floats else "block" if block else child.kind].append(child)
     return families
@@ -130,8 +129,8 @@ def _content(element: Element) -> Hashable:
     # A contents entry repeats a heading or a caption, and must not be taken for it.
     has_a_part = element.kind in ("axis", "header", "footer", "field", "revision")
     role = element.role if has_a_part or element.role == "contents_entry" else None
-    where = props.get("range") if element.kind not in _DRAWINGS else None
-    inside = tuple(_content(part) for part in element.children if part.kind in _DRAWINGS) if not text else ()
+    where = props.get("range") if element.kind not in DRAWINGS else None
+    inside = tuple(_content(part) for part in element.children if part.kind in DRAWINGS) if not text else ()
     return element.kind, role, text.strip(), props.get("fingerprint"), props.get("geometry"), where, inside
 
 

@@ -12,8 +12,8 @@ ALIGNMENTS = {"start": "left", "end": "right", "both": "justify", "distribute": 
 SIDES = ("top", "bottom", "left", "right")
 
 _THEME_COLORS = {
-    **{"text1": "dk1", "text2": "dk2", "background1": "lt1", "background2": "lt2"},  # noqa: PIE800
-    **{"dark1": "dk1", "dark2": "dk2", "light1": "lt1", "light2": "lt2"},  # noqa: PIE800
+    **{f"{name}{n}": f"dk{n}" for name in ("text", "dark") for n in (1, 2)},
+    **{f"{name}{n}": f"lt{n}" for name in ("background", "light") for n in (1, 2)},
     "hyperlink": "hlink",
     "followedHyperlink": "folHlink",
 }

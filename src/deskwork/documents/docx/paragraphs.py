@@ -47,6 +47,7 @@ class ParagraphReader:
         self._part = flow.drawings.part
         self._marks = Marks(paragraph)
         self._runs: list[Span] = []
+        self._breaks_first = False
 
     def read(self, node: Node) -> None:
         self._read_inline(node, [])
@@ -55,6 +56,8 @@ class ParagraphReader:
         set_spans(self._paragraph, self._runs, mark_look)
         if self._paragraph.props.pop("vanish", False) and not self._has_content():
             self._paragraph.hidden = True
+        if self._breaks_first and self._has_content():
+            self._paragraph.props["leading_break"] = True
         if child(own, "sectPr") is not None:
             self._paragraph.props["section_break"] = True
         if (change := child(own, "pPrChange")) is not None:
@@ -65,7 +68,11 @@ class ParagraphReader:
 
     def _has_content(self) -> bool:
         shown = (part for part in self._paragraph.children if not part.hidden and part.kind != "bookmark")
-        return bool(self._paragraph.text) or any(shown)
+        return bool(self._runs) or any(shown)
+
+    def _break(self, name: str) -> None:
+        self._paragraph.props[name] = True
+        self._breaks_first |= name == "page_break" and not self._has_content()
 
     def _read_inline(self, holder: Node | None, over: list[Element]) -> None:
         for node in chosen(holder):
@@ -117,7 +124,8 @@ class ParagraphReader:
             if tag in ("t", "delText"):
                 self._write(content(node), run, look, over, deleted=deleted)
             elif tag == "br" and value(node, "type") in ("page", "column"):
-                self._paragraph.props |= present({f"{value(node, 'type')}_break": not deleted})
+                if not deleted:
+                    self._break(f"{value(node, 'type')}_break")
             elif tag in _CHARACTERS or tag == "sym":
                 text = _CHARACTERS.get(tag) or chr(int(value(node, "char") or "20", 16))
                 self._write(text, run, look, over, deleted=deleted)

@@ -12,6 +12,7 @@ import threading
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import BinaryIO
 
 from deskwork.documents.errors import DAMAGE, Flaw
@@ -79,8 +80,8 @@ def _run(job: Callable[..., object], jobs: BinaryIO, seconds: float) -> tuple[st
 
 def _memory_in_use() -> int:
     # The peak that getrusage reports on Linux includes the parent's size at the time of the fork.
-    with suppress(OSError), open("/proc/self/statm") as figures:  # noqa: PTH123
-        return int(figures.read().split()[1]) * resource.getpagesize()
+    with suppress(OSError):
+        return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize()
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
 
 

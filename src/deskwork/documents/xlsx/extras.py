@@ -116,6 +116,7 @@ def _add_conditional_format(element: Element, sheet: StoredSheet, node: Node, st
         "type": kind,
         "operator": node.get("operator") if kind == "cellIs" else None,
         "formulas": tuple(map(content, formulas)) or None,
+        "stop_if_true": flag(node, "stopIfTrue"),
         "rank": int(node.get("rank", 0)) * (-1 if flag(node, "bottom") else 1) if kind == "top10" else None,
         "colors": tuple(styles.color(color) for color in children(child(node, kind or "*"), "color")) or None,
     }

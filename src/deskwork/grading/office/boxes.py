@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from deskwork.documents import Element, Unreadable
 
-DRAWINGS = frozenset({"shape", "group", "connector", "picture", "chart", "media"})
 SURFACES = frozenset({"slide", "page", "sheet"})
 SLACK = 2.0
 """Points by which an edge may miss, which nobody sees."""

@@ -1,22 +1,20 @@
 """Native charts, by the values that they plot."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from datetime import date, timedelta
 from typing import Any
 
 from deskwork.config.errors import AuthoringError
 from deskwork.documents import Element, Value, describe
+from deskwork.documents.xlsx.values import seen
 from deskwork.grading.check import Check, quoted
 from deskwork.grading.facts import Day, Fact, as_fact
 from deskwork.grading.matches import Match, as_match
 from deskwork.grading.office.expectations import spelt
 from deskwork.grading.office.query import Query
-from deskwork.grading.office.sight import outermost
 from deskwork.grading.setting import Setting
 from deskwork.grading.work import Work
 
 TYPES = ("area", "bar", "bubble", "column", "combo", "doughnut", "line", "pie", "radar", "scatter", "stock")
-_EPOCH, _LAST_DAY = date(1899, 12, 30), 2_958_465
 
 Series = Mapping[Any, Sequence[object]] | Sequence[object]
 
@@ -112,7 +110,7 @@ class Plot:
 def plots(query: Query, plot: Plot) -> Check:
     def faults(work: Work) -> list[str]:
         sight, elements = query.found(work)
-        held = [part for holder in outermost(elements) for part in (holder, *sight.inside(holder))]
+        held = sight.with_contents(elements)
         charts = {part: list(plot.faults(part, work.setting)) for part in held if part.kind == "chart"}
         if not charts:
             return ["no native chart" + ", only a picture" * any(part.kind == "picture" for part in held)]
@@ -132,6 +130,6 @@ def _is_plotted(fact: Fact | None, value: Value, setting: Setting) -> bool:
 
 
 def _names(label: Value, fact: Fact, setting: Setting) -> bool:
-    if isinstance(fact, Day) and isinstance(label, int) and 0 < label <= _LAST_DAY:
-        label = _EPOCH + timedelta(days=label)  # A chart's own copy of its data holds dates as numbers.
+    if isinstance(fact, Day) and isinstance(label, int):
+        label = seen(float(label), "yyyy-mm-dd")  # A chart's own copy holds dates as numbers.
     return fact.fills(label, setting)

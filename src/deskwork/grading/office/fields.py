@@ -9,8 +9,6 @@ from deskwork.grading.office.query import Query
 from deskwork.grading.work import Work
 from deskwork.language.folding import fold
 
-_PAGE = re.compile(r"\d*")
-
 
 def is_auto_numbered(query: Query) -> Check:
     def faults(work: Work) -> Iterator[str]:
@@ -35,11 +33,13 @@ def has_entries(query: Query, entries: Sequence[str]) -> Check:
     def faults(work: Work) -> Iterator[str]:
         rest = "".join(_squeezed(field.text) for field in query.found(work)[1])
         for entry in entries:
-            if not rest.startswith(_squeezed(entry)):
+            # The last entry's page number runs into this one, which may start with a digit too.
+            found = re.match(rf"\d*?{re.escape(_squeezed(entry))}", rest)
+            if found is None:
                 yield f"in place of “{entry}” comes {quoted(rest[:60])}"
                 return
-            rest = _PAGE.sub("", rest.removeprefix(_squeezed(entry)), count=1)
-        if rest:
+            rest = rest[found.end() :]
+        if rest := rest.lstrip("0123456789"):
             yield f"it goes on with {quoted(rest[:60])}"
 
     return query.check(f"a list of just “{'”, “'.join(entries)}”, with any page numbers", faults)

@@ -6,20 +6,21 @@ from dataclasses import dataclass
 from datetime import date, time
 from decimal import Decimal
 from functools import cache
+from itertools import pairwise
 
 from deskwork.config.errors import AuthoringError
 from deskwork.documents import Area, Cell, Element, Unreadable, Value, describe, kind_of
 from deskwork.documents.addresses import address, quote_sheet, split_sheet
 from deskwork.grading.check import Check, Finding, quoted
 from deskwork.grading.facts import Fact, Number, Term, as_fact
+from deskwork.grading.headers import UNIT
 from deskwork.grading.matches import Match
 from deskwork.grading.office.query import Query, first_few
-from deskwork.grading.office.sight import Sight, outermost
+from deskwork.grading.office.sight import Sight
 from deskwork.grading.setting import Setting
 from deskwork.grading.work import Work
 from deskwork.language.folding import fold
 
-_UNIT = re.compile(r"\s*(?:\(.*\)|\[.*\]|,.*|[£₽¥%])$")
 _FILLER = re.compile(r"[:=£₽¥$€]|gbp|rub|cny|руб\.?|元")
 
 Rows = dict[int, dict[int, Cell]]
@@ -48,8 +49,8 @@ class Figure:
                 # Any word beside the label is a rival, unless the labels stand in a row above their values.
                 rivals = self.locate(work, lambda _: True)
                 spots = rivals if set(spots) <= set(rivals) else spots
-            wrong = [(cell, value) for cell, value in spots if not fact.fills(value, setting)]
-            found = first_few(f"{describe(cell)} is {quoted(value)}" for cell, value in wrong or spots)
+            wrong = [(c, value) for c, value in spots if not fact.is_shown(value, c.number_format, setting)]
+            found = first_few(f"{describe(cell)} is {_shown(cell, value)}" for cell, value in wrong or spots)
             problems = work.document(self.query.path).problems if any(c.error for c, _ in wrong) else []
             return Finding(not wrong, "; ".join([found, *problems[:3]]))
 
@@ -82,8 +83,9 @@ def block(query: Query, corner: str, rows: Sequence[Sequence[object]]) -> Check:
         cells = _rows_of(query, sheet, work)
         for (row, column), fact in facts.items():
             cell = cells.get(row, {}).get(column)
-            if cell is None or not fact.fills(cell.value, work.setting):
-                yield f"{address(row, column)} is {quoted(cell.value) if cell else 'empty'}, not {fact}"
+            if cell is None or not fact.is_shown(cell.value, cell.number_format, work.setting):
+                found = _shown(cell, cell.value) if cell else "empty"
+                yield f"{address(row, column)} is {found}, not {fact}"
 
     return query.check(f"from {corner}, {', '.join(map(str, facts.values()))}", faults)
 
@@ -172,7 +174,11 @@ class _Label:
             return 0
         if isinstance(label, Match):
             return label.holds(value.strip(" :："), setting)
-        return 2 if _bare(value) == _bare(label) else _UNIT.sub("", _bare(value)) == _bare(label)
+        return 2 if _bare(value) == _bare(label) else UNIT.sub("", _bare(value)) == _bare(label)
+
+
+def _shown(cell: Cell, value: Value) -> str:
+    return quoted(value) + ("" if cell.number_format == "General" else f" as {cell.number_format}")
 
 
 def _bare(text: str) -> str:
@@ -181,12 +187,11 @@ def _bare(text: str) -> str:
 
 def _grids(sight: Sight, elements: list[Element]) -> dict[Element, Rows]:
     grids: dict[Element, Rows] = {}
-    for holder in outermost(elements):
-        for cell in (holder, *sight.inside(holder)):
-            if cell.kind == "sheet":
-                grids.setdefault(cell, {})
-            elif isinstance(cell, Cell) and cell.parent and sight.text(cell).strip():
-                grids.setdefault(cell.parent, {}).setdefault(cell.row, {})[cell.column] = cell
+    for cell in sight.with_contents(elements):
+        if cell.kind == "sheet":
+            grids.setdefault(cell, {})
+        elif isinstance(cell, Cell) and cell.parent and sight.text(cell).strip():
+            grids.setdefault(cell.parent, {}).setdefault(cell.row, {})[cell.column] = cell
     return grids
 
 
@@ -203,7 +208,7 @@ def _beside(labels: list[tuple[Rows, Cell]], suits: Suits) -> list[Spot]:
         if (label.parent, label.row) not in seen:
             seen.add((label.parent, label.row))
             cells = [c for c in rows[label.row].values() if not _FILLER.fullmatch(fold(str(c.value)))]
-            following |= zip(cells, cells[1:], strict=False)  # noqa: RUF007
+            following |= pairwise(cells)
         right = figure(following.get(label))
         under, further = (figure(rows.get(label.row + step, {}).get(label.column)) for step in (1, 2))
         if under and not further and not (right and right.column == label.column + 1):

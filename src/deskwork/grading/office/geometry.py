@@ -10,7 +10,7 @@ from deskwork.grading.check import Check
 from deskwork.grading.office.boxes import SLACK, Box, Layer
 from deskwork.grading.office.placement import Placed, by_surface, overlaps, placed
 from deskwork.grading.office.query import Query
-from deskwork.grading.office.sight import Depth, outermost
+from deskwork.grading.office.sight import Depth
 from deskwork.grading.work import Work
 
 EDGES = ("left", "center", "right", "top", "middle", "bottom")
@@ -127,8 +127,7 @@ def stands(query: Query, relation: str, other: Query) -> Check:
 def keeps_proportions(query: Query) -> Check:
     def faults(work: Work) -> Iterator[str]:
         sight, elements = query.found(work)
-        held = (part for holder in outermost(elements) for part in (holder, *sight.inside(holder)))
-        pictures = [part for part in held if part.kind == "picture"]
+        pictures = [part for part in sight.with_contents(elements) if part.kind == "picture"]
         if not pictures:
             yield "no picture"
         for picture in pictures:

@@ -2,9 +2,9 @@
 
 from functools import cached_property
 
-from deskwork.documents import Element, Span
+from deskwork.documents import DRAWINGS, Element, Span
 from deskwork.documents.comparison.tolerance import same
-from deskwork.grading.office.boxes import DRAWINGS, MAX_BOXES, Box, Layer, surface_of
+from deskwork.grading.office.boxes import MAX_BOXES, Box, Layer, surface_of
 
 SMALLEST = 3
 """Points, of type or of a picture's side."""

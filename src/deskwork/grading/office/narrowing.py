@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 from deskwork.config.errors import AuthoringError, did_you_mean
-from deskwork.documents import Element, Selector
+from deskwork.documents import MARKS, Element, Selector
 from deskwork.grading.office.expectations import Expectations
 from deskwork.grading.office.query import Pick, Query, Search, whole_file
-from deskwork.grading.office.sight import ASIDES, MARKS, Depth, Sight, outermost
+from deskwork.grading.office.sight import ASIDES, Depth, Sight, outermost
 from deskwork.language.folding import fold
 
 _CONDITIONS = ("kind", "role", "text", "section", "slide", "page", "sheet", "range")

@@ -7,6 +7,7 @@ from unicodedata import normalize
 from deskwork.documents import Element, describe
 from deskwork.grading.check import Check, quoted
 from deskwork.grading.matches import Match
+from deskwork.grading.office.properties import ends_page
 from deskwork.grading.office.query import Query, Search
 from deskwork.grading.office.sight import Sight
 from deskwork.grading.work import Work
@@ -16,9 +17,8 @@ _CHAPTER_FIELD = re.compile(r'styleref "?(?:heading |заголовок |标题 
 
 def sections(query: Query) -> Query:
     def pick(search: Search) -> list[Element]:
-        numbers = {element.place.section for element in query.pick(search)}
-        parts = search.sight.children(search.sight.root)
-        return [part for part in parts if part.kind == "section" and part.place.section in numbers]
+        numbers = {element.place.section for element in _on_pages(search.sight, query.pick(search))}
+        return [part for part in _sections(search.sight) if part.place.section in numbers]
 
     return Query(query.path, query.made_from, f"the sections of ({query})", pick, query.depth)
 
@@ -27,8 +27,8 @@ def has_margin(query: Query, kind: str, match: Match, *, first_page: bool) -> Ch
     def faults(work: Work) -> Iterator[str]:
         sight, elements = query.found(work)
         turns = _page_turns(sight)
-        setups = {part.place.section: part for part in sight.children(sight.root) if part.kind == "section"}
-        for element in elements:
+        setups = {part.place.section: part for part in _sections(sight)}
+        for element in _on_pages(sight, elements):
             section = setups[element.place.section]
             margins = {part.role: part for part in sight.children(section) if part.kind == kind}
             roles = ["default", *margins.keys() & {"even"}]
@@ -46,11 +46,20 @@ def is_on_page(query: Query, number: int) -> Check:
     def faults(work: Work) -> Iterator[str]:
         sight, elements = query.found(work)
         turns = _page_turns(sight)
-        for element in elements:
+        for element in _on_pages(sight, elements):
             if (page := turns[_block(element)][1]) != number:
                 yield f"by the breaks before it, {describe(element)} is on page {page}"
 
     return query.check(f"on the page numbered {number}", faults)
+
+
+def _sections(sight: Sight) -> list[Element]:
+    return [part for part in sight.children(sight.root) if part.kind == "section"]
+
+
+def _on_pages(sight: Sight, elements: list[Element]) -> list[Element]:
+    """The whole file stands for its sections."""
+    return _sections(sight) if sight.root in elements else elements
 
 
 def _block(element: Element) -> Element:
@@ -67,9 +76,9 @@ def _page_turns(sight: Sight) -> dict[Element, tuple[int, int]]:
             following = first + turns + (props["start"] != "continuous" or not found)
             first, turns, used, broken = props.get("first_page_number", following), 0, False, False
         elif not sight.is_blank(block):
-            turns += broken or (used and "page_break_before" in props)
+            turns += (broken or (used and "page_break_before" in props)) + ("leading_break" in props)
             used, broken = True, False
-        broken |= "page_break" in props
+        broken |= ends_page(block)
         found[block] = turns, first + turns
     return found
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from deskwork.documents import Element, Unreadable, describe
-from deskwork.grading.office.boxes import DRAWINGS, SLACK, SURFACES, Box, Layer, bits, surface_of
+from deskwork.documents import DRAWINGS, Element, Unreadable, describe
+from deskwork.grading.office.boxes import SLACK, SURFACES, Box, Layer, bits, surface_of
 from deskwork.grading.office.sight import Sight, outermost
 
 FULL_BLEED = 0.9

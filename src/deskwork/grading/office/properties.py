@@ -5,18 +5,16 @@ from collections.abc import Iterator
 from datetime import date, time
 from typing import Any, NamedTuple
 
-from deskwork.documents import Cell, Element, Span
+from deskwork.documents import DRAWINGS, Cell, Element, Span
 from deskwork.documents.addresses import column_letters
+from deskwork.documents.spans import EAST_ASIAN
 from deskwork.documents.xlsx.layout import POINTS_PER_DIGIT
-from deskwork.grading.office.boxes import DRAWINGS
 from deskwork.grading.office.property_names import FONTS, OF_CELLS, OF_PARAGRAPHS, OF_SHAPES, OF_TEXT
 from deskwork.grading.office.sight import Sight, is_line
 from deskwork.language.reading.plain import plain
 
-_HAN = "\u2e80-\u9fff\uac00-\ud7af\uff00-\uffef"
-_EAST_ASIAN = re.compile(f"[{_HAN}]")
 # Quotes, dashes and the like are drawn in the font of the text around them.
-_OTHER_SCRIPT = re.compile(f"[^\\W{_HAN}]")
+_OTHER_SCRIPT = re.compile(f"(?!{EAST_ASIAN.pattern})\\w")
 _USUAL_COLUMN = 8.43
 
 
@@ -67,7 +65,7 @@ def _looks(span: Span, name: str) -> list[Any]:
     look = span.props
     if name not in FONTS:
         return [look.get(name)]
-    east_asian = _EAST_ASIAN.search(span.text)
+    east_asian = EAST_ASIAN.search(span.text)
     fonts = [look.get("east_asian_font", look.get("font"))] if east_asian and name != "latin_font" else []
     other = _OTHER_SCRIPT.search(span.text)
     return [*fonts, look.get("font")] if other and name != "east_asian_font" else fonts
@@ -141,11 +139,15 @@ def _right_edge(cell: Cell) -> float | None:
 
 
 def _starts_page(sight: Sight, block: Element) -> bool:
-    if block.props.keys() & {"page_break_before", "page_break"}:
+    if block.props.keys() & {"page_break_before", "leading_break"}:
         return True
     earlier = sight.previous(block)
     while earlier and "page_break" not in earlier.props and sight.is_blank(earlier):
         earlier = sight.previous(earlier)
     if earlier and earlier.kind == "section":
         return earlier.props.get("start") not in ("continuous", "new_column")
-    return earlier is not None and "page_break" in earlier.props
+    return earlier is not None and ends_page(earlier)
+
+
+def ends_page(block: Element) -> bool:
+    return "page_break" in block.props and "leading_break" not in block.props

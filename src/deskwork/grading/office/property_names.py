@@ -38,7 +38,7 @@ _OF_OTHERS = frozenset(
     | {"orientation", "start", "different_first_page", "page_number_format", "first_page_number", "linked"}
     | {"freeze", "filter", "gridlines", "protected", "tab_color", "paper", "row_breaks", "scale"}
     | {"fit_width", "fit_height", "print_area", "print_titles", *(f"margin_{side}" for side in _SIDES)}
-    | {"operator", "formulas", "enforced", "prompt", "error_message", "rank", "colors"}
+    | {"operator", "formulas", "enforced", "prompt", "error_message", "rank", "colors", "stop_if_true"}
     | {"three_d", "stacked", "legend", "secondary", "point_colors", "labels", "label_texts", "trendline"}
     | {"categories", "values", "sizes", "name_ref", "categories_ref", "values_ref", "sizes_ref"}
     | {"removed", "min", "max", "step", "reversed", "logarithmic"}

@@ -49,12 +49,12 @@ def highlights(query: Query, fill: str, cells: Sequence[str], others: Sequence[s
     def faults(work: Work) -> Iterator[str]:
         for sheet in query.found(work)[1]:
             over = _rules_over(sheet, "conditional_format", [*cells, *others])
-            rules = [pair for pair in over if "fill" in pair[1].props]
+            rules = [pair for pair in over if pair[1].props.keys() & {"fill", "stop_if_true"}]
             met = _met(work, query.path, sheet, rules, given)
-            fills = {cell: rule.props["fill"] for cell, rule in reversed(met)}  # The first rule wins.
+            fills = {cell: rule.props.get("fill") for cell, rule in reversed(met)}  # The first rule wins.
             for cell in (*cells, *others):
                 if same("fill", fill, fills.get(cell)) != (cell in cells):
-                    yield f"{cell} gets {fills.get(cell, 'no fill')}"
+                    yield f"{cell} gets {fills.get(cell) or 'no fill'}"
 
     claim = f"a conditional fill of {fill} in {', '.join(cells)} and not in {', '.join(others)}"
     return query.check(claim + f", given {_listed(given)}" * bool(given), faults)

@@ -5,18 +5,12 @@ from enum import IntEnum
 from itertools import groupby
 from weakref import WeakKeyDictionary
 
-from deskwork.documents import Cell, Document, Element, Span
-from deskwork.grading.office.boxes import DRAWINGS
+from deskwork.documents import DRAWINGS, MARKS, Cell, Document, Element, Span
 from deskwork.grading.office.legibility import Contrast, is_out_of_sight
 from deskwork.language.folding import fold
 
 ASIDES = frozenset({"comment", "note", "header", "footer", "layout"})
 """Beside the main text, and so no part of it."""
-MARKS = frozenset(
-    {"field", "link", "bookmark", "revision", "control", "name", "series", "axis"}
-    | {"animation", "transition", "validation", "conditional_format"}
-)
-"""These lie over content. Their words, if any, are repeated from it."""
 
 
 class Depth(IntEnum):
@@ -48,6 +42,9 @@ class Sight:
             yield child
             if child.children and (asides or child.kind not in ASIDES):
                 yield from self.inside(child, asides=asides)
+
+    def with_contents(self, elements: Sequence[Element]) -> list[Element]:
+        return [part for holder in outermost(elements) for part in (holder, *self.inside(holder))]
 
     def previous(self, element: Element) -> Element | None:
         if element not in self._previous and element.parent:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from deskwork.documents import Element, Unreadable, describe, fingerprint, kind_of
+from deskwork.documents import DRAWINGS, Element, Unreadable, describe, fingerprint, kind_of
 from deskwork.grading.check import Check, Finding
-from deskwork.grading.office.boxes import DRAWINGS, Box
+from deskwork.grading.office.boxes import Box
 from deskwork.grading.office.query import Query
 from deskwork.grading.office.sight import Sight, sight_of
 from deskwork.grading.work import Work
