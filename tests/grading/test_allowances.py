@@ -3,7 +3,6 @@ import pytest
 import deskwork
 from deskwork.apps import todo
 from deskwork.authoring import Rubric, added, all_of, answer, containing, may, must
-from deskwork.episode import outcome_of
 from deskwork.grading.work import Work
 
 
@@ -15,4 +14,4 @@ def test_an_allowance_of_several_parts_is_for_all_of_them_or_none(titles, passes
         for title in titles:
             episode.call("todo_create_task", title=title)
         episode.reply("Done.")
-        assert rubric.grade(Work(outcome_of(episode), episode.task.plan.setting)).passed == passes
+        assert rubric.grade(Work(episode.collect(), episode.task.plan.setting)).passed == passes
