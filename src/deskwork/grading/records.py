@@ -7,9 +7,11 @@ from typing import Any
 
 from deskwork.config.errors import AuthoringError, did_you_mean
 from deskwork.grading.check import Check, Claim, Finding, all_of, any_of, quoted
-from deskwork.grading.matches import Match, as_match
+from deskwork.grading.matches import Match, as_match, shown
 from deskwork.grading.work import Edit, Work
 from deskwork.world.tables import Row, Table
+
+OTHERS_SHOWN = 3
 
 
 class Pattern:
@@ -31,7 +33,7 @@ class Pattern:
         return [name for name, match in self.columns.items() if not match.holds(row[name], work.setting)]
 
     def found_in(self, row: Row) -> str:
-        return self._table.describe(row, list(self.columns))
+        return self._table.describe({name: _readable(row[name]) for name in self.columns}, list(self.columns))
 
     def _expected(self, name: str, match: Match) -> str:
         in_minor_units = name in self._table.money and match.expected.isdigit()
@@ -70,8 +72,11 @@ def added(table: Table, /, **columns: object) -> Addition:
         standing = [edit.row for edit in work.additions(table) if not edit.is_gone]
         if not standing:
             return Finding(False, f"no new {table.noun}")
-        nearest = min(standing, key=lambda row: len(pattern.misses(row, work)))
-        return Finding(False, f"the nearest has {pattern.found_in(nearest)}")
+        # These may be right for other checks, so none is put forward as the mistake.
+        nearest = sorted(standing, key=lambda row: len(pattern.misses(row, work)))[:OTHERS_SHOWN]
+        others = [f"one with {pattern.found_in(row)}" for row in nearest]
+        more = f"; and {len(standing) - OTHERS_SHOWN} more" if len(standing) > OTHERS_SHOWN else ""
+        return Finding(False, f"no such {table.noun}, only {'; '.join(others)}{more}")
 
     return Addition(f"a new {table.noun} with {pattern}", test, table=table, identity=pattern)
 
@@ -143,6 +148,12 @@ def any_added(table: Table, /, **columns: object) -> Check:
         return Finding(bool(edits), quoted(found) if edits else "none", {edit.id: Claim() for edit in edits})
 
     return Check(f"any new {table.noun} with {pattern}", test)
+
+
+def _readable(value: object) -> object:
+    if value is None or value == "":
+        return "(none)"
+    return shown(value) if isinstance(value, list) else value
 
 
 def _counted(value: int | Mapping[Any, int]) -> Counter[str]:
