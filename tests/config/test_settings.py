@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from deskwork.config.cache import cache_folder
 from deskwork.config.errors import UsageError
 from deskwork.config.settings import load_settings
 
@@ -85,3 +86,18 @@ def test_a_mistake_names_the_file_and_the_place_but_no_value(tmp_path, name, dat
         load_settings(tmp_path)
     assert "secret" not in str(raised.value).removeprefix(str(tmp_path))
     assert str(raised.value).startswith(str(tmp_path / name))
+
+
+def test_a_misspelt_table_is_not_taken_for_a_dotted_name(tmp_path):
+    (tmp_path / "deskwork.toml").write_text('[models.m]\nmodel = "openai/m"\nprice = { input = 1 }')
+    with pytest.raises(UsageError, match=r"Did you mean prices[a-z ]*\?$"):
+        load_settings(tmp_path)
+
+
+def test_the_env_file_moves_the_cache_unless_the_environment_does(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / ".env").write_text("DESKWORK_CACHE=saved\n")
+    monkeypatch.setenv("DESKWORK_CACHE", "real")
+    assert cache_folder().name == "real"
+    monkeypatch.delenv("DESKWORK_CACHE")
+    assert cache_folder().name == "saved"

@@ -1,11 +1,12 @@
 """Where generated data is kept between runs."""
 
-import os
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from deskwork.config.env_file import variable
+
 
 def cache_folder() -> Path:
-    moved = os.environ.get("DESKWORK_CACHE")
+    moved = variable("DESKWORK_CACHE")
     return Path(moved).expanduser().absolute() if moved else user_cache_path("deskwork")

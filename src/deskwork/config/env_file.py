@@ -1,6 +1,7 @@
 """Reading a `.env` file."""
 
 import io
+import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -14,6 +15,19 @@ from deskwork.config.text_files import read_text
 _WINDOWS_PREFIX = re.compile(r"^[ \t]*(?:set[ \t]+(?=\w)|\$env:)", re.IGNORECASE | re.MULTILINE)
 _QUOTED_WINDOWS_PATH = re.compile(r'(?<==)[ \t]*"([A-Za-z]:\\[^"\'\n]*)"')
 _NAME = re.compile(r"[\w.-]+")
+
+
+def variables_in(folder: Path) -> dict[str, str]:
+    """The real environment over the values from the folder's .env, if it has one."""
+    path = folder / ".env"
+    # A folder named .env is somebody's virtual environment.
+    saved = read_env_file(path, os.environ) if path.exists() and not path.is_dir() else {}
+    return {**saved, **os.environ}
+
+
+def variable(name: str) -> str | None:
+    """From the real environment, or else from .env in the current folder."""
+    return os.environ[name] if name in os.environ else variables_in(Path()).get(name)
 
 
 def read_env_file(path: Path, environ: Mapping[str, str]) -> dict[str, str]:

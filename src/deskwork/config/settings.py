@@ -1,6 +1,5 @@
 """The user's settings: deskwork.toml, .env and the environment."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import Any
 
 from pydantic import Field
 
-from deskwork.config.env_file import read_env_file
+from deskwork.config.env_file import variables_in
 from deskwork.config.model_entry import ModelEntry
 from deskwork.config.toml_files import TomlTable, read_toml, refuse_newer, validated
 
@@ -39,11 +38,9 @@ class _Document(TomlTable):
 def load_settings(folder: Path) -> Settings:
     """Read deskwork.toml and .env in `folder`. Both are optional, and `os.environ` is left as it is."""
     folder = folder.absolute()
-    toml_path, env_path = folder / SETTINGS_FILE, folder / ".env"
+    toml_path = folder / SETTINGS_FILE
     document = _read_document(toml_path) if toml_path.exists() else _Document()
-    # A folder named .env is somebody's virtual environment.
-    saved = read_env_file(env_path, os.environ) if env_path.exists() and not env_path.is_dir() else {}
-    return Settings(folder, {**saved, **os.environ}, document.models, document.harnesses)
+    return Settings(folder, variables_in(folder), document.models, document.harnesses)
 
 
 def _read_document(path: Path) -> _Document:

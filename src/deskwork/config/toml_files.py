@@ -57,7 +57,9 @@ def explain(error: ValidationError, model: type[BaseModel], within: Sequence[str
         return f"{key} {mistake['msg'].removeprefix('Input ').removeprefix('Value error, ')}."
     *outer, wrong = mistake["loc"]
     valid = _keys_at(model, outer)
-    hint = did_you_mean(str(wrong).lower(), valid) or f" The keys here are {', '.join(valid)}."
+    if near := did_you_mean(str(wrong).lower(), valid):
+        return f"{key} is not a setting.{near}"
+    hint = f" The keys here are {', '.join(valid)}."
     if outer[:1] == ["models"] and len(outer) == 2 and isinstance(mistake["input"], dict):
         hint += ' A name with a dot needs quotes, as in [models."qwen3.5"].'
     return f"{key} is not a setting.{hint}"

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from deskwork.config.env_file import variable
 from deskwork.sandbox.access import interpreter
 from deskwork.sandbox.installation import loader_environment
 from deskwork.tasks.origins import Origin
@@ -29,7 +30,7 @@ class Interpreter:
 
     def __init__(self, origin: Origin) -> None:
         self._variable = f"DESKWORK_{origin.kind.upper()}_PYTHON"
-        named, beside = os.environ.get(self._variable), origin.path / ".venv" / "bin" / "python"
+        named, beside = variable(self._variable), origin.path / ".venv" / "bin" / "python"
         self._path = Path(named).expanduser().absolute() if named else beside if beside.exists() else None
         self._home = beside.parents[1]
         self._found: dict[str, Path | None] = {}
