@@ -19,8 +19,8 @@ def test_a_real_regression_fails_the_job_only_when_asked(run, capsys):
     assert main(["compare", before, after]) == 0
     out = capsys.readouterr().out
     assert "m · tools (before) is 45.0 points ahead of m · tools (after), and the difference is real." in out
-    assert "fixed  errands/19/0/en" in out
-    assert "broke: 10" in out
+    assert "better  errands/19/0/en" in out
+    assert "(after) is better on 1 and worse on 10 of 20 tasks" in out
     assert main(["compare", before, after, "--fail-on-regression"]) == 1
     assert main(["compare", after, before, "--fail-on-regression"]) == 0
 
@@ -35,7 +35,7 @@ def test_many_seeds_of_one_scenario_prove_nothing(tmp_path, capsys):
         line("a", model == "good", seed=seed, model=model) for seed in range(50) for model in ("good", "bad")
     ]
     assert main(["compare", write_run(tmp_path / "run", lines)]) == 0
-    assert "at least 6 scenarios" in capsys.readouterr().out
+    assert "at least 6 scenarios" in " ".join(capsys.readouterr().out.split())
 
 
 def test_a_run_equals_itself(run, capsys):
@@ -79,3 +79,25 @@ def test_what_cannot_be_compared_is_refused(run, capsys):
     ]:
         assert main(["compare", *arguments]) == 2
         assert reason in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("models", "gains", "ties", "said"),
+    [
+        ("ab", [1] * 5, 1, "and here 5 do. With so few, the interval is too rough to go by. Add scenarios"),
+        ("abc", [1] * 6, 0, "The interval leaves out 0, but it is not corrected for the number of pairs"),
+        ("ab", [1] * 9 + [-1] * 2, 0, "The interval leaves out 0, but it is approximate"),
+        ("ab", [0.25] * 6, 0, "is real. The interval includes 0 because"),
+    ],
+)
+def test_an_interval_that_seems_to_contradict_the_verdict_is_explained(
+    tmp_path, capsys, models, gains, ties, said
+):
+    lines = [
+        line(n, seed < 4 * (gain if model == "a" else -gain), seed=seed, model=model)
+        for n, gain in enumerate(gains + [0] * ties)
+        for seed in range(4)
+        for model in models
+    ]
+    main(["compare", write_run(tmp_path / "run", lines)])
+    assert said in " ".join(capsys.readouterr().out.split())

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from deskwork.analysis.entries import Entry, Tally, grouped
 from deskwork.analysis.intervals import LEVEL, Interval, difference_interval, holm, mean, sign_flip_p
 
-_FEWEST_SCENARIOS = 6  # With five, even a clean sweep comes up by chance one time in sixteen.
+FEWEST_SCENARIOS = 6  # With five, even a clean sweep comes up by chance one time in sixteen.
 
 
 @dataclass(frozen=True)
@@ -91,16 +91,13 @@ def _tested(pairings: list[_Pairing]) -> list[Difference]:
 def _difference(pairing: _Pairing, changes: list[list[float]], p_value: float) -> Difference:
     first, second, tasks = pairing
     difference, real = round(mean(changes), 12), p_value <= LEVEL
+    interval = difference_interval(changes)
     ahead, behind = (second, first) if difference > 0 else (first, second)
     lead = f"{ahead} is {abs(difference) * 100:.1f} points ahead of {behind}"
-    if not difference:
-        sentence = f"{second} and {first} pass equally often."
-    elif real:
-        sentence = f"{lead}, and the difference is real."
-    elif len(changes) < _FEWEST_SCENARIOS:
-        sentence = f"{lead}, but it takes at least {_FEWEST_SCENARIOS} scenarios to tell that from chance."
+    if difference:
+        sentence = f"{lead}, {_conclusion(changes, interval, real=real)}"
     else:
-        sentence = f"{lead}, but that could be chance."
+        sentence = f"{second} and {first} pass equally often."
     return Difference(
         first=first,
         second=second,
@@ -109,10 +106,32 @@ def _difference(pairing: _Pairing, changes: list[list[float]], p_value: float) -
         first_rate=sum(a.rate for a, _ in tasks) / len(tasks),
         second_rate=sum(b.rate for _, b in tasks) / len(tasks),
         difference=difference,
-        interval=difference_interval(changes),
+        interval=interval,
         p_value=p_value,
         real=real,
         fixed=sorted(b.attempts[0].task for a, b in tasks if b.rate > a.rate),
         broke=sorted(b.attempts[0].task for a, b in tasks if b.rate < a.rate),
         sentence=sentence,
     )
+
+
+def _conclusion(changes: list[list[float]], interval: Interval, *, real: bool) -> str:
+    """The test decides. Where the interval seems to say otherwise, this says why."""
+    holds_zero = interval[0] <= 0 <= interval[1]
+    if real:
+        aside = " The interval includes 0 because it is more cautious than the exact test, which decides."
+        return f"and the difference is real.{aside if holds_zero else ''}"
+    differing = sum(bool(round(sum(scenario), 12)) for scenario in changes)
+    if differing < FEWEST_SCENARIOS:
+        aside = "" if holds_zero else " With so few, the interval is too rough to go by."
+        return (
+            f"but that could be chance: it takes at least {FEWEST_SCENARIOS} scenarios that differ, and here "
+            f"{differing} {'does' if differing == 1 else 'do'}.{aside} Add scenarios, not seeds."
+        )
+    if holds_zero:
+        return "but that could be chance."
+    if sign_flip_p(changes) <= LEVEL:
+        why = "it is not corrected for the number of pairs, and the test is"
+    else:
+        why = "it is approximate, and near the border the exact test decides"
+    return f"but that could be chance. The interval leaves out 0, but {why}. Add scenarios."

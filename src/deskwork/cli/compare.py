@@ -16,7 +16,7 @@ TASKS_SHOWN = 5
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("run", type=Path, metavar="RUN", help="alone: every pair of its cells is compared")
     parser.add_argument("later", type=Path, metavar="RUN", nargs="?", help="a run to compare with the first")
-    parser.add_argument("--json", action="store_true", help="print JSON, with every task fixed or broken")
+    parser.add_argument("--json", action="store_true", help="print JSON, with every task that differs")
     parser.add_argument(
         "--fail-on-regression", action="store_true", help="exit with 1 if the second run is really worse"
     )
@@ -62,12 +62,12 @@ def _print(differences: list[Difference], warnings: list[str]) -> None:
         print(
             f"  {found.first_rate:.1%} → {found.second_rate:.1%}: {points(found.difference)} points "
             f"(95% interval {low} to {high}), {chance(found.p_value)}\n"
-            f"  tasks: {found.tasks}, scenarios: {found.scenarios}, "
-            f"fixed: {len(found.fixed)}, broke: {len(found.broke)}"
+            f"  {found.second} is better on {len(found.fixed)} and worse on {len(found.broke)} "
+            f"of {found.tasks} tasks, from {found.scenarios} scenarios"
         )
-        for word, tasks in (("fixed", found.fixed), ("broke", found.broke)):
+        for word, tasks in (("better", found.fixed), ("worse", found.broke)):
             more = [f"and {len(tasks) - TASKS_SHOWN} more"] if len(tasks) > TASKS_SHOWN else []
             for task in [*tasks[:TASKS_SHOWN], *more]:
-                print(f"    {word}  {task}")
+                print(f"    {word:6}  {task}")
     for warning in warnings:
         print_remark(warning)
