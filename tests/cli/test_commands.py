@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from deskwork.documents import build
+from tests.analysis.made_runs import write_run
 from tests.model_server import Fail
 from tests.runs.serving import QUICK, gives_up, lines, models
 
@@ -189,3 +190,13 @@ def test_regrading_refuses_a_changed_task_and_a_path_that_leads_out(cli, forgery
     Path("out", "results.jsonl").write_text(json.dumps(lines()[0] | forgery) + "\n")
     status, _, err = cli("regrade", "out", "--out", "new")
     assert status == 2 and message in err and not Path("new").exists()
+
+
+def test_a_folder_of_runs_and_a_bare_module_get_a_hint(cli):
+    write_run(Path("runs/first"), [])
+    assert "Runs in it: runs/first." in cli("report", "runs")[2]
+    assert "module:Class" in cli("run", QUICK, "--harness", "mine", "--out", "out")[2]
+
+
+def test_a_dry_run_of_few_scenarios_promises_no_difference(cli):
+    assert "could detect no difference" in cli("run", QUICK, "--harness", "idle", "--dry-run")[1]

@@ -47,7 +47,7 @@ def test_usage_is_estimated_when_the_server_counts_nothing(wire):
     usage = wire.ask(
         Say("word " * 400, tokens_in=0, tokens_out=0), messages=[Message("user", ("x" * 4000,))]
     ).usage
-    assert usage.estimated
+    assert usage.tokens_estimated
     assert 1000 < usage.tokens_in < 1200
     assert 450 < usage.tokens_out < 550
 

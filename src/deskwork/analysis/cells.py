@@ -39,6 +39,7 @@ class Cell:
     harness: str
     episodes: int
     errors: int
+    crashes: int
     tasks: int
     scenarios: int
     pass_rate: float
@@ -94,6 +95,7 @@ def cell_of(entry: Entry) -> Cell:
         harness=entry.harness,
         episodes=len(results),
         errors=errors.total(),
+        crashes=statuses.count("crashed"),
         tasks=len(tallies),
         scenarios=len(by_scenario),
         pass_rate=mean(by_scenario),

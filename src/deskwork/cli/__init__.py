@@ -17,7 +17,7 @@ COMMANDS = {
     "report": "print the results of runs, or write them as a site",
     "compare": "say whether the differences between cells or runs are real",
     "tasks": "list tasks",
-    "show": "print a task's prompt, request, files and tools",
+    "show": "print a task's prompt, request, files and tools, or why a run's episodes failed",
     "tools": "print the tools' documentation",
     "play": "try a task yourself at a Python prompt, timed and graded",
     "serve": "offer episodes over REST and MCP, to any agent",

@@ -34,8 +34,14 @@ def progress_display() -> Iterator[Watcher]:
 
 
 def summary(progress: Progress) -> str:
-    counts = f"{progress.done}/{progress.total} done · {progress.passed} passed · {progress.errors} errors"
-    return f"{counts} · {money(progress.cost_usd)}" if progress.cost_usd else counts
+    parts = (
+        f"{progress.done}/{progress.total} done" + (f" ({progress.kept} kept)" if progress.kept else ""),
+        f"{progress.passed} passed",
+        f"{progress.crashes} crashed" if progress.crashes else "",
+        f"{progress.errors} errors",
+        money(progress.cost_usd) + (" in all" if progress.kept else "") if progress.cost_usd else "",
+    )
+    return " · ".join(filter(None, parts))
 
 
 class _Log:

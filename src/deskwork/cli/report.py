@@ -93,8 +93,8 @@ def _print(report: Report, causes: Mapping[str, Counter[Cause]]) -> None:
             print_remark(heading)
             print_fitted([names[name] for name in rows], list(rows.values()))
 
-    errors = any(cell.errors for cell in cells)
-    print_fitted(list(names.values()), [_headline(cell, errors) for cell in cells])
+    errors, crashes = any(cell.errors for cell in cells), any(cell.crashes for cell in cells)
+    print_fitted(list(names.values()), [_headline(cell, errors, crashes) for cell in cells])
     section("Over repeats", {cell.name: _steadiness(cell) for cell in cells if len(cell.pass_at_k) > 1})
     watched = [cell for cell in cells if cell.model and cell.sandbox != ELSEWHERE]
     section("Cost", {cell.name: _cost(cell) for cell in watched})
@@ -118,16 +118,20 @@ def _print(report: Report, causes: Mapping[str, Counter[Cause]]) -> None:
         "Why episodes failed",
         {name: {c: str(found[c]) for c in CAUSES if found[c]} for name, found in causes.items() if found},
     )
+    if meanings := [f"{c}: {CAUSES[c]}" for c in CAUSES if any(found[c] for found in causes.values())]:
+        print_remark(f"{'; '.join(meanings)}.")
+        print_remark("`deskwork show RUN` lists each failed episode with its failed checks, as --html does.")
     scripted = [SCRIPTED] if any(cell.model is None for cell in cells) else []
     for remark in [*scripted, *report.remarks, *report.warnings]:
         print_remark(remark)
 
 
-def _headline(cell: Cell, errors: bool) -> Row:
+def _headline(cell: Cell, errors: bool, crashes: bool) -> Row:
     return {
         "episodes": str(cell.episodes),
         "passed": percent(cell.pass_rate),
         "95% interval": span(cell.pass_interval),
+        **({"crashed": str(cell.crashes)} if crashes else {}),
         **({"errors": str(cell.errors)} if errors else {}),
         **({"without errors": percent(cell.pass_rate_without_errors)} if errors else {}),
         "all 3 seeds": percent(cell.scenario_rate),

@@ -1,10 +1,13 @@
 import asyncio
+import shlex
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from dataclasses import fields
 from pathlib import Path
 
+from deskwork.analysis.differences import FEWEST_SCENARIOS
 from deskwork.cli import INTERRUPTED
+from deskwork.cli.failures import note_crashes
 from deskwork.cli.printing import note, print_table
 from deskwork.cli.progress import progress_display, summary
 from deskwork.cli.report import print_report
@@ -17,7 +20,7 @@ from deskwork.runs.matrix import Matrix, build_matrix
 from deskwork.runs.options import Options
 from deskwork.runs.readiness import notice
 from deskwork.runs.results import load
-from deskwork.runs.runner import run_matrix, still_to_do
+from deskwork.runs.runner import Progress, run_matrix, still_to_do
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -101,6 +104,8 @@ def run_and_report(matrix: Matrix, out: Path) -> int:
     results = load(out)
     note(f"{summary(progress)} · saved in {out}\n")
     print_report([results])
+    note("")
+    note_crashes(results)
     reasons = Counter(result.reason or "" for result in results if result.status == "error")
     for reason, count in reasons.most_common(3):
         if not any(reason.partition(": ")[2] in warning for warning in progress.warnings):
@@ -109,7 +114,20 @@ def run_and_report(matrix: Matrix, out: Path) -> int:
         note(warning)
     if progress.errors:
         note("Run the same command again to retry the errors.")
+    if progress.kept:
+        note(_kept(progress, out))
+    if any(result.model and not result.passed for result in results):
+        note(f"To see why episodes failed: deskwork show {shlex.quote(str(out))}")
     return 1 if progress.errors else 0
+
+
+def _kept(progress: Progress, out: Path) -> str:
+    ran = progress.done - progress.kept
+    return (
+        f"Results kept from before: {progress.kept}. {f'Run now: {ran}' if ran else 'Nothing new ran'}. "
+        f"To run them afresh{', crashes too' if progress.crashes else ''}, "
+        f"choose another --out or delete {out}."
+    )
 
 
 def _dry_run(matrix: Matrix, out: Path | None) -> int:
@@ -130,6 +148,11 @@ def _dry_run(matrix: Matrix, out: Path | None) -> int:
     if matrix.judge:
         cost = judge_cost(matrix, jobs)
         print("No price is known for the judge." if cost is None else f"The judge adds about {money(cost)}.")
-    points = smallest_difference(matrix) * 100
-    print(f"Smallest difference in pass rate that it could detect: about {points:.0f} points.")
+    if matrix.scenarios < FEWEST_SCENARIOS:
+        print(f"It could detect no difference in pass rate: that takes {FEWEST_SCENARIOS} scenarios or more.")
+    else:
+        print(
+            f"Smallest difference in pass rate that it could detect: about "
+            f"{smallest_difference(matrix) * 100:.0f} points, over {FEWEST_SCENARIOS} scenarios or more."
+        )
     return 0

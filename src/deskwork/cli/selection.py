@@ -47,11 +47,11 @@ def add_origins(parser: ArgumentParser) -> None:
     )
 
 
-def add_one_task(parser: ArgumentParser) -> None:
+def add_one_task(parser: ArgumentParser, or_else: str = "") -> None:
     parser.add_argument(
         "task",
         metavar="TASK",
-        help="a whole id, such as errands/settle-dinner/0/en, or KIND:PATH with --only",
+        help=f"a whole id, such as errands/settle-dinner/0/en, or KIND:PATH with --only{or_else}",
     )
     add_only(parser)
 

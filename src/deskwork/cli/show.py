@@ -1,16 +1,23 @@
 from argparse import ArgumentParser, Namespace
 from itertools import groupby
+from pathlib import Path
 
+from deskwork.cli.failures import print_failures
 from deskwork.cli.selection import add_one_task
+from deskwork.runs.manifest import MANIFEST
+from deskwork.runs.results import load
 from deskwork.tasks.catalogue import one_task
 
 
 def configure(parser: ArgumentParser) -> None:
-    add_one_task(parser)
+    add_one_task(parser, "; or a run folder, to see why its episodes failed")
     parser.add_argument("--rubric", action="store_true", help="add the checks, which give the answers away")
 
 
 def main(arguments: Namespace) -> int:
+    if (Path(arguments.task) / MANIFEST).is_file():
+        print_failures(load(arguments.task), arguments.only)
+        return 0
     task = one_task(arguments.task, arguments.only)
     preview = task.preview
     _section("System prompt", task.system_prompt)

@@ -14,12 +14,16 @@ def reported(what: str, folder: Path) -> Iterator[None]:
     try:
         yield
     except (Exception, SystemExit) as error:
-        package = Path(__file__).parents[1]
-        frames = [
-            frame
-            for frame in traceback.extract_tb(error.__traceback__)
-            if (file := Path(frame.filename)).is_relative_to(folder) and not file.is_relative_to(package)
-            if "-packages" not in str(file.relative_to(folder))
-        ]
-        place = f" ({frames[-1].filename}, line {frames[-1].lineno})" if frames else ""
-        raise UsageError(f"{what}: {type(error).__name__}: {error}{place}") from error
+        raise UsageError(f"{what}: {type(error).__name__}: {error}{place_of(error, folder)}") from error
+
+
+def place_of(error: BaseException, folder: Path) -> str:
+    """The last line that ran of the code in a folder, to append to a message; empty when none did."""
+    package = Path(__file__).parents[1]
+    frames = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if (file := Path(frame.filename)).is_relative_to(folder) and not file.is_relative_to(package)
+        if "-packages" not in str(file.relative_to(folder))
+    ]
+    return f" ({frames[-1].filename}, line {frames[-1].lineno})" if frames else ""

@@ -26,6 +26,7 @@ def find_harness(name: str, settings: Settings | None = None) -> Harness | Basel
     names = [*_BUILT_IN, *recipe_names(settings)]
     if name not in names:
         raise UsageError(
-            f"There is no harness {name!r}.{did_you_mean(name, names)} Harnesses: {', '.join(names)}."
+            f"There is no harness {name!r}.{did_you_mean(name, names)} Harnesses: {', '.join(names)}. "
+            "Name one of your own in Python as module:Class."
         )
     return outside_harness(name, settings)

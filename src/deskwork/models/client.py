@@ -144,7 +144,7 @@ class Model:
                 return Usage()
             # A stream that broke off carried about a token in each event.
             said = max(usage.tokens_out, estimate.tokens_said(answer) if answer else attempt.events)
-            usage = Usage(estimate.tokens_sent(sent, payload), said, estimated=True)
+            usage = Usage(estimate.tokens_sent(sent, payload), said, tokens_estimated=True)
         return replace(usage, cost_usd=self.spec.cost(usage))
 
     def _mend(self, failure: Failure, sent: list[Message], options: Json) -> list[Message] | None:

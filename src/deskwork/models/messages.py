@@ -44,6 +44,10 @@ class Message:
     extra: Json = field(default_factory=dict, repr=False)
     """What the server expects back, by dialect: unknown fields, signatures, reasoning items."""
 
+    def __post_init__(self) -> None:
+        if isinstance(self.content, str):  # It would be sent as one part for each letter.
+            raise TypeError(f'A Message holds a tuple of parts: write Message("{self.role}", (text,)).')
+
     @property
     def text(self) -> str:
         if len(self.content) == 1 and isinstance(
@@ -71,7 +75,7 @@ class Usage:
     tokens_reasoning: int = 0
     cost_usd: float | None = None
     tokens_cache_written: int = 0
-    estimated: bool = False
+    tokens_estimated: bool = False
     """A server reported no usage, so some of these tokens are guessed from the size of the text."""
 
     def __add__(self, other: "Usage") -> "Usage":
@@ -83,7 +87,7 @@ class Usage:
             tokens_reasoning=self.tokens_reasoning + other.tokens_reasoning,
             cost_usd=sum(costs) if costs else None,
             tokens_cache_written=self.tokens_cache_written + other.tokens_cache_written,
-            estimated=self.estimated or other.estimated,
+            tokens_estimated=self.tokens_estimated or other.tokens_estimated,
         )
 
 

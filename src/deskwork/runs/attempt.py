@@ -2,15 +2,18 @@
 
 import asyncio
 import time
+import traceback
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import cache, partial
+from inspect import isawaitable
 from pathlib import Path
 from typing import Any
 
 from deskwork.config.errors import DeskworkError, UsageError
 from deskwork.config.jsontext import valid_text
 from deskwork.config.release import __version__
+from deskwork.config.user_code import place_of
 from deskwork.documents import WorkerFailure
 from deskwork.grading.outcome import Outcome
 from deskwork.harnesses.baselines import Baseline
@@ -49,7 +52,7 @@ async def attempt(job: Job, matrix: Matrix, model: Completer | None, hidden: tup
         environment = await asyncio.to_thread(task.open, confinement)
     except Exception as error:
         ending = Ending("error", f"set-up: {_reason(error)}")
-        return Attempt(result.model_copy(update=asdict(ending)), ending, Outcome(), {}, {})
+        return Attempt(result.model_copy(update=ending.fields), ending, Outcome(), {}, {})
 
     try:
         desk = desk_for(task, environment, options.system_prompt)
@@ -70,14 +73,13 @@ async def attempt(job: Job, matrix: Matrix, model: Completer | None, hidden: tup
 
     usage = desk.usage
     measured = {name: getattr(usage, name) for name in _USAGE} | {
-        "tokens_estimated": usage.estimated,
         "steps": desk.steps,
         "tool_calls": len(outcome.calls),
         "seconds": round(time.monotonic() - started, 3),
     }
     result = await asyncio.to_thread(graded, result.model_copy(update=measured), task, ending, outcome)
     agent = {"name": harness.name, "version": harness.version, "model_name": job.model}
-    trajectory = desk.trajectory.to_json(agent, usage, {"task": job.task, **asdict(ending)})
+    trajectory = desk.trajectory.to_json(agent, usage, {"task": job.task, **ending.fields})
     return Attempt(result, ending, outcome, trajectory, desk.trajectory.pictures)
 
 
@@ -103,13 +105,13 @@ def unattempted(job: Job, matrix: Matrix, reason: str | None = None) -> Result:
 UNJUDGED: dict[str, Any] = dict.fromkeys(("judge", "judge_score", "hybrid_score", "judge_cost_usd")) | {
     "marks": ()
 }
-_USAGE = ("tokens_in", "tokens_out", "tokens_cached", "tokens_reasoning", "cost_usd")
+_USAGE = ("tokens_in", "tokens_out", "tokens_cached", "tokens_reasoning", "tokens_estimated", "cost_usd")
 
 
 def graded(result: Result, task: Task, ending: Ending, outcome: Outcome) -> Result:
     """The result with a fresh verdict. All but an `error` are graded as they stand."""
     fields: dict[str, Any] = {"passed": False, "score": 0.0, "checks": (), "trap": None}
-    fields |= asdict(task.provenance) | asdict(ending) | _unjudged(task)
+    fields |= asdict(task.provenance) | ending.fields | _unjudged(task)
     try:
         if ending.status != "error":
             verdict = task.grade(outcome)
@@ -141,7 +143,14 @@ async def _work(desk: Desk, start: Callable[[], Agent], instruction: str) -> tup
     except (SandboxError, WorkerFailure) as error:
         return Ending("error", f"set-up: {error}"), ""
     except Exception as error:
-        return Ending("limit", "time") if deadline.expired() else Ending("crashed", _reason(error)), ""
+        return Ending("limit", "time") if deadline.expired() else _crash(error), ""
+
+
+def _crash(error: Exception) -> Ending:
+    if isinstance(error, DeskworkError):
+        return Ending("crashed", _reason(error))
+    reason = _reason(error) + valid_text(place_of(error, Path.cwd()))
+    return Ending("crashed", reason, valid_text("".join(traceback.format_exception(error))))
 
 
 async def _converse(desk: Desk, start: Callable[[], Agent], instruction: str) -> str:
@@ -151,7 +160,9 @@ async def _converse(desk: Desk, start: Callable[[], Agent], instruction: str) ->
             desk.trajectory.hear("system", desk.system_prompt)
             agent = start()
         desk.trajectory.hear("user", message.text)
-        answer = await agent.send(message.text)
+        if not isawaitable(sending := agent.send(message.text)):
+            raise UsageError("`send` must be an `async def`.")
+        answer = await sending
         if not isinstance(answer, str):
             raise UsageError(f"`send` must return the answer as a string, and not {type(answer).__name__}.")
         message = desk.environment.reply(answer)

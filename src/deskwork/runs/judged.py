@@ -6,10 +6,9 @@ from pathlib import Path
 
 from deskwork.judge.marking import judge
 from deskwork.models.client import Model
-from deskwork.runs.attempt import CutOff
 from deskwork.runs.results import Result
 from deskwork.runs.saved import load_episode
-from deskwork.runs.spending import PaidModel, Purse
+from deskwork.runs.spending import PaidModel, Purse, unless_cut_off
 from deskwork.tasks.protocols import Task
 
 
@@ -33,11 +32,10 @@ class Judge:
             return result.model_copy(update={"judge": spec.name, "hybrid_score": result.score})
         _, outcome = await asyncio.to_thread(load_episode, run, result.path)
         paid = PaidModel(self.model, result.job, self.purse, judges=True)
-        try:
+        found = None
+        with unless_cut_off():
             found = await judge(paid, spec.identity() | {"endpoint": spec.endpoint}, task, judging, outcome)
-        except CutOff as cut:
-            if cut.args:
-                raise cut.args[0] from None
+        if found is None:
             return result.model_copy(update={"judge": spec.name})
         cost = found.usage.cost_usd if found.usage.tokens_in else 0.0
         return result.model_copy(

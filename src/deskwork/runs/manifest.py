@@ -90,7 +90,9 @@ def read_manifest(folder: Path) -> Manifest:
             )
         return Manifest.model_validate(stored)
     except (FileNotFoundError, NotADirectoryError):
-        raise UsageError(f"{folder} is not a run folder: it has no {MANIFEST}.") from None
+        inside = sorted(str(found.parent) for found in folder.glob(f"*/{MANIFEST}"))
+        hint = f" Runs in it: {', '.join(inside[:8])}{'…' if inside[8:] else '.'}" if inside else ""
+        raise UsageError(f"{folder} is not a run folder: it has no {MANIFEST}.{hint}") from None
     except (orjson.JSONDecodeError, ValidationError, KeyError, TypeError):
         raise UsageError(f"{path} is damaged, or is not Deskwork's.") from None
 

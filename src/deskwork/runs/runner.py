@@ -10,14 +10,14 @@ from pathlib import Path
 from deskwork.config.errors import DeskworkError
 from deskwork.models.client import Model
 from deskwork.models.probe import probe, probe_vision
-from deskwork.runs.attempt import CutOff, graded, unattempted
+from deskwork.runs.attempt import graded, unattempted
 from deskwork.runs.folder import RunFolder, existing_manifest, spent_in
 from deskwork.runs.judged import Judge, lacks_marks
 from deskwork.runs.matrix import Matrix
 from deskwork.runs.provenance import refuse_changes
 from deskwork.runs.results import Job, Result, latest_results, only_lacks_a_grade
 from deskwork.runs.saved import load_episode, save_episode
-from deskwork.runs.spending import Purse
+from deskwork.runs.spending import Purse, unless_cut_off
 from deskwork.runs.station import Station, provide_threads
 from deskwork.runs.workers.crew import Crew
 from deskwork.runs.workers.messages import Lost
@@ -36,7 +36,10 @@ class Progress:
 
     total: int
     done: int = 0
+    kept: int = 0
+    """Of those done, the ones that the folder already held."""
     passed: int = 0
+    crashes: int = 0
     errors: int = 0
     cost_usd: float = 0.0
     warnings: list[str] = field(default_factory=list)
@@ -44,6 +47,7 @@ class Progress:
     def count(self, result: Result) -> None:
         self.done += 1
         self.passed += result.passed
+        self.crashes += result.status == "crashed"
         self.errors += result.status == "error"
 
 
@@ -86,6 +90,7 @@ class _Runner:
         for job in jobs:
             if job not in pending and job not in self._unmarked:
                 self._progress.count(self._results[job])
+        self._progress.kept = self._progress.done
 
     async def connect(self, connections: AsyncExitStack) -> None:
         """Nothing is written until every model that has work has answered its probe."""
@@ -148,13 +153,11 @@ class _Runner:
                 result = await asyncio.to_thread(graded, result, task, ending, outcome)
             return await self._marked(result)
         try:
-            return await self._attempt(job) if await self._purse.admits(job.model) else None
+            with unless_cut_off():
+                return await self._attempt(job) if await self._purse.admits(job.model) else None
         except Lost as lost:
             return await self._marked(unattempted(job, self._matrix, f"set-up: {lost}"))
-        except CutOff as cut:
-            if cut.args:
-                raise cut.args[0] from None
-            return None
+        return None
 
     def _record(self, result: Result) -> None:
         self._folder.add_result(result)

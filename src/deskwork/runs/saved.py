@@ -2,7 +2,7 @@
 
 import errno
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from deskwork.tasks.folders import files_in, remove_tree
 from deskwork.world import Change
 from deskwork.world.workspace import Workspace
 
+TRACEBACK = "traceback.txt"
 MAX_JSON_BYTES = 2**30
 _BAD_NAME = (errno.ENAMETOOLONG, errno.EINVAL, errno.EILSEQ)
 
@@ -24,13 +25,19 @@ _BAD_NAME = (errno.ENAMETOOLONG, errno.EINVAL, errno.EILSEQ)
 class Ending:
     status: Status
     reason: str | None = None
+    traceback: str = ""
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        """As a result has them."""
+        return {"status": self.status, "reason": self.reason}
 
 
 def episode_files(
     ending: Ending, outcome: Outcome, trajectory: Mapping[str, Any], pictures: Mapping[str, bytes]
 ) -> dict[str, bytes]:
     rest = {
-        **asdict(ending),
+        **ending.fields,
         "answers": outcome.answers,
         "evidence": outcome.evidence,
         "calls": outcome.calls,
@@ -39,6 +46,7 @@ def episode_files(
     return {
         **{f"workspace/{path}": data for path, data in outcome.files.items()},
         **pictures,
+        **({TRACEBACK: ending.traceback.encode()} if ending.traceback else {}),
         **{f"{name}.json": dumps(content, indent=True) + b"\n" for name, content in records.items()},
     }
 

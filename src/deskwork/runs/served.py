@@ -47,7 +47,7 @@ class ServedRun:
         task, desk, outcome = episode.task, episode.desk, episode.outcome
         ending = Ending("error", episode.failure) if episode.failure else Ending("finished")
         agent = {"name": self._harness, "version": _VERSION, "model_name": self._model}
-        trajectory = desk.trajectory.to_json(agent, desk.usage, {"task": task.id, **asdict(ending)})
+        trajectory = desk.trajectory.to_json(agent, desk.usage, {"task": task.id, **ending.fields})
         with self._lock, self._folder.writing():
             job = Job(task.id, self._model, self._harness, self._repeats[task.id])
             result = Result(

@@ -1,8 +1,8 @@
 """The run's purse. Every request is written down at once, so that no resume forgets what was spent."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, field, fields
 from typing import Protocol
 
@@ -15,6 +15,21 @@ from deskwork.runs.folder import SPENDING, RunFolder
 from deskwork.runs.results import Job
 
 _COUNTED = [each.name for each in fields(Usage)]
+
+
+class _Unrecorded(BaseException):
+    """A payment could not be written down. A full disk is no harness's crash, so no harness may catch it."""
+
+
+@contextmanager
+def unless_cut_off() -> Iterator[None]:
+    """Around the use of a `PaidModel`. What is cut off is left undone, and a full disk stops the run."""
+    try:
+        yield
+    except CutOff:
+        pass
+    except _Unrecorded as failure:
+        raise UsageError(str(failure)) from None
 
 
 class Ledger(Protocol):
@@ -116,5 +131,5 @@ class PaidModel:
     def _pay(self, usage: Usage) -> None:
         try:
             self.ledger.pay(self.job, usage, self.model.spec.name if self.judges else None)
-        except UsageError as error:  # A full disk is no harness's crash.
-            raise CutOff(error) from None
+        except UsageError as error:
+            raise _Unrecorded(str(error)) from None

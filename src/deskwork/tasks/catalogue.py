@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
 from itertools import islice
@@ -76,13 +76,14 @@ def list_tasks(
 
 
 def narrowed_by_name(tasks: "Iterable[Task]", globs: Sequence[str]) -> "list[Task]":
+    return [task for task in tasks if not globs or is_named(task.id, globs)]
+
+
+def is_named(task_id: str, globs: Sequence[str]) -> bool:
     """A glob may match the id or a leading part of it, with or without the first part."""
-
-    def names(task: "Task") -> Iterator[str]:
-        parts = task.id.split("/")
-        return ("/".join(parts[start:end]) for start in (0, 1) for end in range(2, len(parts) + 1))
-
-    return [t for t in tasks if not globs or any(fnmatchcase(n, glob) for n in names(t) for glob in globs)]
+    parts = task_id.split("/")
+    names = ("/".join(parts[start:end]) for start in (0, 1) for end in range(2, len(parts) + 1))
+    return any(fnmatchcase(name, glob) for name in names for glob in globs)
 
 
 def one_task(selector: str, only: Sequence[str] = ()) -> "Task":

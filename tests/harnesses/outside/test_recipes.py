@@ -25,6 +25,7 @@ def put(path, text=""):
         ('command = "agent --go"', "mine.command should be a valid list"),
         ('command = ["x"]\nprotocol = "apc"', "mine.protocol should be 'command' or 'acp'"),
         ('command = ["x", "{{mcp_ulr}}"]', "mine.command cannot hold {{mcp_ulr}}. Did you mean mcp_url?"),
+        ('command = ["x", "{{mcp-url}}"]', "mine.command cannot hold {{mcp-url}}. Did you mean mcp_url?"),
         ('command = ["x"]\nenvironment.A = "{{message}}"', "mine.environment cannot hold {{message}}"),
         ('command = ["x"]\nfiles."../a" = ""', "mine.files names '../a'"),
         ('command = ["x"]\nreadable = ["gone"]', "mine.readable names 'gone'"),

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from deskwork.config.errors import UsageError
 from deskwork.config.settings import Settings, load_settings
 from deskwork.harnesses.outside.installation import Installation, find_installation
-from deskwork.harnesses.outside.recipe import Recipe, read_recipe, recipe_names
+from deskwork.harnesses.outside.recipe import Recipe, paths_in_folder, read_recipe, recipe_names
 from deskwork.models.redaction import hide_secret_fields
 from deskwork.tasks.desk import Agent, Desk
 
@@ -35,6 +35,14 @@ class OutsideHarness:
             raise UsageError(
                 f"The {self.name} harness needs the sandbox {fit[0]}, and this run has {sandbox}."
             )
+        readable = [path.resolve() for path in self._installation.readable]
+        for name in paths_in_folder(self._recipe) if sandbox != "none" else ():
+            path = (self._installation.folder / name).resolve()
+            if path.is_file() and not any(map(path.is_relative_to, readable)):
+                raise UsageError(
+                    f"The {self.name} harness's command names {name}, which the sandbox hides. "
+                    f"List it, and the files that it needs, in harnesses.{self.name}.readable."
+                )
 
     def start(self, desk: Desk) -> Agent:
         # These bring in a web server and two protocols, which no other harness needs.

@@ -14,7 +14,8 @@ from deskwork.config.jsontext import dumps
 from deskwork.config.settings import Settings
 from deskwork.config.toml_files import TomlTable, explain
 
-_BLANK = re.compile(r"\{\{(\w+)\}\}")
+# Wider than any blank's name, so that a mistyped one is refused and not passed on.
+_BLANK = re.compile(r"\{\{([\w -]+)\}\}")
 _BLANKS = (
     *("base_url", "origin_url", "api_key", "model", "context_tokens", "mcp_url"),
     *("workspace", "skills", "home", "folder"),
@@ -75,6 +76,12 @@ def read_recipe(name: str, settings: Settings) -> Recipe:
         if not (settings.folder / Path(text).expanduser()).exists():
             raise UsageError(f"{where}.readable names {text!r}, which does not exist.")
     return recipe
+
+
+def paths_in_folder(recipe: Recipe) -> list[str]:
+    """Those that its commands name as `{{folder}}/PATH`."""
+    words = [*recipe.command, *(recipe.follow_up or ())]
+    return [path for word in words if (path := word.partition("{{folder}}/")[2])]
 
 
 def filled(template: Any, values: Mapping[str, str | int]) -> Any:

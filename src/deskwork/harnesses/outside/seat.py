@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import secrets
 import tempfile
 from abc import ABC, abstractmethod
@@ -22,6 +23,11 @@ from deskwork.tasks.protocols import SKILLS
 MAX_OUTPUT_BYTES = 64 * 2**20
 LAST_WORDS_BYTES = 1500
 READ_BYTES = 2**16
+_LACKS_A_FILE = re.compile("No such file|Permission denied|No module named|Cannot find module")
+_WHERE_FILES_ARE = (
+    " It starts in the workspace, and sees only those of your files that are in `readable`,"
+    " as {{folder}}/PATH."
+)
 
 
 class HarnessFailure(DeskworkError):
@@ -117,7 +123,8 @@ class Seat:
         if self._listening:
             await asyncio.wait([self._listening])
         said = " ".join(self._last_words.decode(errors="replace").replace("\0", " ").split())
-        return HarnessFailure(f"The harness {what}.{said and ' Its last output: '}{said}")
+        hint = _WHERE_FILES_ARE if _LACKS_A_FILE.search(said) else ""
+        return HarnessFailure(f"The harness {what}.{hint}{said and ' Its last output: '}{said}")
 
     async def _listen(self, program: Program) -> None:
         while chunk := await program.stderr.read(READ_BYTES):
