@@ -1,7 +1,7 @@
 """Repair a forecast. Slips show in one cell, or only against the notes, or only on other inputs."""
 
 from dataclasses import replace
-from math import ceil
+from math import ceil, fsum
 from typing import Any
 
 from deskwork.authoring import (
@@ -44,7 +44,7 @@ def _forecast(i: dict[str, float], agreed: dict[tuple[str, int], int], fee_on_gr
             "fees": i["fee"] * (gross if fee_on_gross else revenue), "rent": i["rent"],
         }  # fmt: skip
         costs |= {key: amount for (key, when), amount in agreed.items() if when == month}
-        spent, receipts = sum(costs.values()), last["revenue"] + (revenue - last["revenue"]) * i["prompt"]
+        spent, receipts = fsum(costs.values()), last["revenue"] + (revenue - last["revenue"]) * i["prompt"]
         tax = max(0, revenue - spent) * i["tax"]
         months.append(costs | {
             "opening": last["closing"], "joined": joined, "left": left, "closing": boxes - left,
@@ -52,7 +52,7 @@ def _forecast(i: dict[str, float], agreed: dict[tuple[str, int], int], fee_on_gr
             "revenue": revenue, "costs": spent, "profit": revenue - spent, "receipts": receipts,
             "cash": last["cash"] + receipts - spent - tax,
         })  # fmt: skip
-    return {key: [float(f"{month[key]:.12g}") for month in months[1:]] for key in LINES}
+    return {key: [month[key] for month in months[1:]] for key in LINES}
 
 
 class BrokenModel(Scenario):
@@ -72,7 +72,7 @@ class BrokenModel(Scenario):
         # Every input moves. Then all months are at a loss, at the new price, and below every threshold.
         moved = {key: round(value * 1.13, 4) for key, value in inputs.items()}
         moved["rise_from"] = inputs["rise_from"] + 2
-        trials = [moved, moved | {"rise_from": 0, "rent": 400_000 * level, "bulk": 20_000, "load": 30_000}]
+        trials = [moved, moved | {"rise_from": 0, "wage": 400_000 * level, "bulk": 20_000, "load": 30_000}]
 
         misread = [*draws.sample(["left", "boxes", "packers", "price", "offer"], 4), "beans", "tax", "fees"]
         texts = {
@@ -104,7 +104,8 @@ class BrokenModel(Scenario):
         book = Deliverable(BOOK, made_from=BOOK)
 
         def shows(key: str, figures: Figures) -> Check:
-            return book.shows_from(f"Model!C{ROWS[key]}", [rounded(value, 2) for value in figures[key]])
+            values = [rounded(float(f"{value:.12g}"), 2) for value in figures[key]]  # As a cell is read.
+            return book.shows_from(f"Model!C{ROWS[key]}", values)
 
         def follows(key: str, trial: dict[str, float], alone: bool = False) -> Check:
             tried = _forecast(trial, agreed, fee_on_gross)
