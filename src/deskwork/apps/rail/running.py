@@ -100,8 +100,8 @@ def delay_train(
     ctx: Context, train: str, starts_on: date, minutes: int, *, reason: str = "", notify: bool = True
 ) -> None:
     """For scenarios. With `notify`, ticket holders get a mail dated `ctx.now`."""
-    reason = reason or WORDS(ctx.language)("reasons", 0)
-    run = _revise(ctx, train, starts_on, delay_minutes=minutes, is_cancelled=False, reason=reason)
+    reason = reason or (WORDS(ctx.language)("reasons", 0) if minutes else "")
+    run = _revise(ctx, train, starts_on, delay_minutes=minutes, is_cancelled=False, reason=reason or None)
     if notify:
         _tell_passengers(ctx, run, "train_delayed")
 
