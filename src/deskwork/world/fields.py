@@ -72,7 +72,7 @@ class Page(BaseModel, Generic[T]):
         return Page.model_construct(total=total, next_page=_following(page, page_size, total), items=items)
 
     @staticmethod
-    def of_rows(model: type[Any], rows: list[Any], total: int, page: int, page_size: int) -> "Page[Any]":
+    def of_rows(model: type, rows: list[Any], total: int, page: int, page_size: int) -> "Page[Any]":
         return _page_of(model)(total=total, next_page=_following(page, page_size, total), items=rows)
 
     @staticmethod
@@ -89,7 +89,7 @@ def _following(page: int, page_size: int, total: int) -> int | None:
 
 
 @cache
-def _page_of(model: type[Any]) -> type[Page[Any]]:
+def _page_of(model: type) -> type[Page[Any]]:
     return Page[model]  # type: ignore[valid-type]
 
 
