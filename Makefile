@@ -37,9 +37,10 @@ lint: $(VENV)/.tools
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Every scenario on seeds 0-2 in all languages, with a sample of each row's attempts.
-audit: $(VENV)/.product
+# Every scenario on seeds 0-2 in all languages, with a sample of each row's attempts. It needs LibreOffice.
+audit: $(VENV)/.tools
 	$(BIN)/deskwork audit --lang all
+	$(BIN)/pytest --quiet tests/suites/resaved.py
 
 # Every scenario once, as CI does.
 audit-quick: $(VENV)/.product

@@ -142,6 +142,7 @@ def rebuild(path: str, exhibits: list[list[Any]]) -> None:
     import pptx
     from pptx.chart.data import CategoryChartData
     from pptx.enum.chart import XL_CHART_TYPE
+    from pptx.util import Pt
 
     deck: Any = pptx.Presentation(path)
     types = {"column": "COLUMN_CLUSTERED", "bar": "BAR_CLUSTERED", "line": "LINE", "pie": "PIE"}
@@ -154,6 +155,7 @@ def rebuild(path: str, exhibits: list[list[Any]]) -> None:
             table = shapes.add_table(len(rows), len(rows[0]), *box).table
             for cell, text in zip(table.iter_cells(), (text for row in rows for text in row), strict=True):
                 cell.text = text
+                cell.text_frame.paragraphs[0].runs[0].font.size = Pt(12)  # Or the rows outgrow the picture.
             continue
         data_class: Any = CategoryChartData
         data, ((_, *categories), *columns) = data_class(), zip(*rows, strict=True)
