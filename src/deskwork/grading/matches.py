@@ -69,6 +69,8 @@ def containing(text: str) -> Match:
 
 
 def shown(value: object) -> str:
+    if value is None or value == "":
+        return "(none)"
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(shown, value))}]"
     return value.isoformat() if isinstance(value, date) else str(_address(value))

@@ -151,9 +151,7 @@ def any_added(table: Table, /, **columns: object) -> Check:
 
 
 def _readable(value: object) -> object:
-    if value is None or value == "":
-        return "(none)"
-    return shown(value) if isinstance(value, list) else value
+    return value if isinstance(value, int) else shown(value)  # A table writes its own sums.
 
 
 def _counted(value: int | Mapping[Any, int]) -> Counter[str]:
