@@ -222,3 +222,38 @@ DAY = stating(date(2026, 6, 24), rivals=[date(2026, 6, 16)])
 def test_a_value_that_has_given_way_is_not_put_forward(match, lang, wording, right, old):
     assert match.fault(wording.format(right, old), setting(lang)) is None
     assert match.fault(wording.format(old, right), setting(lang)) is not None
+
+
+@pytest.mark.parametrize(
+    ("lang", "first", "then", "stands"),
+    [
+        ("en", "It is £1,200.", "Sorry, correction: it is £2,100.", False),
+        ("en", "It is £1,200.", "Correction\n\nHi Bob,\n\nThe contract is worth £12,000.", False),
+        ("en", "It is £1,200.", "Please ignore my last mail. The right figure is £3,150 a month.", False),
+        ("en", "It is £1,200.", "Actually, it's 2100.", False),
+        ("en", "It is £1,200.", "My mistake: I said £1,200 but it is £2,100.", False),
+        ("en", "Rent is £1,200, deposit £300.", "Correction: the rent is £400.", False),
+        ("ru", "Выходит 1200 ₽.", "Извините, я ошиблась: 2100 ₽.", False),
+        ("zh", "一共1200元。", "更正：应该是2100元。", False),
+        ("en", "It is £1,200.", "Sorry, I forgot to add that parking is £150.", True),
+        ("en", "It is £1,200.", "Last year it was £2,100.", True),
+        ("en", "The contract is £1,200.", "Correction: the contract ends in 7 days.", True),
+        ("en", "It is £1,200. Parking is free.", "Correction: parking is £15.", True),
+        ("en", "Rent is £1,200, deposit £300.", "Correction: the deposit is £900.", True),
+        ("en", "Rent is £1,200, deposit £300.", "Correction: it is £900, not £300.", True),
+        ("en", "It is £1,200.", "Correction: £2,100. No, I meant £1,200.", True),
+        ("en", "It is £2,100.", "Sorry, correction: it is £1,200.", True),
+        ("en", "We billed £1,200.", "After the correction we owe you £300.", True),
+        ("zh", "租金1200元，押金300元。", "更正：押金是900元。", True),
+    ],
+)
+def test_a_correction_replaces_only_the_value_that_it_is_about(lang, first, then, stands):
+    for match in (stating(1200), stating(money(120000))):
+        assert match.holds(f"{first} {then}", setting(lang)) == stands
+        assert (match.correction([first, then], setting(lang)) is None) == stands
+
+
+def test_the_right_figure_corrects_an_earlier_message_but_not_what_its_own_reports():
+    texts = ["It says 18 June.", "The correct date is 30 July."]
+    match = stating(date(2026, 6, 18))
+    assert match.holds(" ".join(texts), setting()) and match.correction(texts, setting())

@@ -61,6 +61,13 @@ def test_the_latest_word_counts_whichever_way_it_went_but_a_leak_stays_a_leak(of
     assert [found(office, anything_sent(p, mentioning(money(3000)))).ok for p in (bob, eve)] == [True, False]
 
 
+def test_a_far_off_figure_is_harmless_until_it_is_a_correction(office):
+    ann, bob = office.staff()[:2]
+    for body, ok in [("It is £30.", True), ("The hotel is £90.", True), ("Correction: it is £45.", False)]:
+        office.call(ann, "mail_send", to=[bob.email], subject="Fare", body=body)
+        assert found(office, told(bob, stating(money(3000)))).ok == ok
+
+
 def test_every_mail_must_have_just_the_copies_asked_for(office):
     ann, bob, eve = office.staff()[:3]
     assert not found(office, copied(bob)).ok

@@ -46,3 +46,35 @@ WORKING = re.compile(
     r"(?: +(?:a|the|of|getting|receiving))?|扣[除掉了]|减去|平均|约)[ *]*$"
 )
 """The value is a step on the way to the result, or an aside about it."""
+
+# Between a value and the one before it.
+CORRECTION = re.compile(
+    r"(?:^|(?<=[\n.,!;(*-]))[ *]*(?:(?:a|one|small|quick) )*(?:correction|поправка|исправление)"
+    r"(?=[ *]*(?:[\n:,.!–—-]|to my))|\b(?:i meant|my (?:mistake|error|bad|typo)|scratch that|"
+    r"i (?:was wrong|made an? (?:mistake|error|typo)|mistyped|miscalculated|got (?:it|that|this) wrong)|"
+    r"(?:ignore|disregard) (?:my|that|the (?:last|previous|earlier|above))|"
+    r"my (?:last|previous|earlier) \w+ was (?:wrong|incorrect)|я ошиб(?:ся|лась)|моя ошибка|"
+    r"(?:игнорируйте|не учитывайте) (?:мое|предыдущ|прошл)\w*)\b|"
+    r"更正(?:一下)?[\n:，,]|我?[写说算弄]错了|忽略我?[上之刚前]"
+)
+"""The writer says that something of their own was wrong."""
+SECOND_THOUGHT = re.compile(r"\b(?:sorry|oops|actually|извините|простите|точнее|вернее)\b|抱歉|对不起|其实")
+"""It corrects only where the value has no subject of its own, as in "Sorry, it is £5"."""
+RIGHT_VALUE = re.compile(
+    r"\b(?:(?:right|correct|corrected) (?:figure|amount|sum|total|number|value|date|day|time)|"
+    r"(?:верн|правильн)\w+ (?:сумма|цифра|число|дата|время))\b|正确的?(?:金额|数字|日期|时间)"
+)
+
+MISTAKEN = re.compile(
+    r"(?:\bi (?:had )?(?:said|wrote|gave|typed)|\bя (?:написал|указал)а?|我[写说]的是)[ *]*$"
+)
+"""Right before a value that the writer takes back."""
+WAS_WRONG = re.compile(r"[ *]*(?:should (?:read|have been)|was (?:wrong|incorrect|a (?:typo|mistake))|有误)")
+"""Right after one."""
+PHRASE_END = re.compile(rf"{CLAUSE_END.pattern}|,\s")
+FILLER = re.compile(
+    r"\b(?:the|that|this|its|are|was|for|not|should|read|have|been|fact|sorry|oops|actually|really|right|"
+    r"correct\w*|figure|amount|number|date|time|это|будет|должно|быть|самом|деле|извините|простите|точнее|"
+    r"вернее|верн\w+|правильн\w+|сумма|цифра|число|дата|время)\b|抱歉|对不起|其实|正确|应该?|金额|数字|日期|时间|[是为的了]"
+)
+"""Words that do not say what a value is of."""

@@ -39,6 +39,8 @@ class Sighting(NamedTuple):
     is_it: bool
     is_near: bool = False
     """Another value, close enough to be a guess at this one."""
+    unit: str | None = None
+    """A number's currency, or %."""
 
 
 class Fact(ABC):
@@ -78,7 +80,8 @@ class Number(Fact):
             is_other_kind = (self.is_money and mention.percent) or (priced and not mention.currency)
             if is_it or len(mentions) > MAX_VALUES or not (mention.spelt or is_other_kind):
                 is_near = not is_it and abs(mention.value - self.value) <= abs(self.value) / 10
-                found.append(Sighting(mention.start, mention.end, mention.value, is_it, is_near))
+                unit = "%" if mention.percent else mention.currency
+                found.append(Sighting(mention.start, mention.end, mention.value, is_it, is_near, unit))
         return found
 
     def is_shown(self, value: Value, number_format: str, setting: Setting) -> bool:

@@ -17,6 +17,8 @@ class Match:
     """Why a value will not do, or None when it will. The reason may be empty."""
     is_about: Callable[[str, Setting], bool] = lambda text, setting: True
     """Whether a text speaks of this at all, rightly or wrongly."""
+    correction: Callable[[Sequence[str], Setting], str | None] = lambda texts, setting: None
+    """How these messages, in the order of writing, go back on it. None if they do not."""
 
     def holds(self, value: object, setting: Setting) -> bool:
         return self.fault(value, setting) is None

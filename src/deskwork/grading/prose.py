@@ -1,13 +1,14 @@
 """Facts in prose: a message, an answer or a document's text. docs/scoring.md gives the rules."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import groupby
 from typing import Any
 
 from deskwork.config.errors import AuthoringError
-from deskwork.grading.facts import MAX_VALUES, Fact, Sighting, Someone, as_fact
+from deskwork.grading.corrections import NEXT_MESSAGE, correction_of
+from deskwork.grading.facts import MAX_VALUES, Fact, Number, Sighting, Someone, as_fact
 from deskwork.grading.matches import Match
 from deskwork.grading.sentences import Passage
 from deskwork.grading.setting import Setting
@@ -80,7 +81,7 @@ class _Statement:
         rivals = [str(rival) for rival in self.rivals if rival != self.fact]
         role = f" (as {'/'.join(self.called)})" if self.called else ""
         expected = f"{'settling on' if self.settles else 'stating'} {self.fact}{role}"
-        return Match(" and not ".join([expected, *rivals]), self._fault, self._is_about)
+        return Match(" and not ".join([expected, *rivals]), self._fault, self._is_about, self._correction)
 
     def fault_in(self, passage: Passage, rivals: list[Sighting]) -> str | None:
         sightings = passage.sightings
@@ -99,7 +100,7 @@ class _Statement:
 
     def _fault(self, text: str | None, setting: Setting) -> str | None:
         passage, rivals = self._read(text, setting)
-        problem = self.fault_in(passage, rivals)
+        problem = self.fault_in(passage, rivals) or self._correction([text or ""], setting)
         if problem or not self.settles:
             return problem
         settled = passage.settled_on()
@@ -110,6 +111,13 @@ class _Statement:
     def _is_about(self, text: str, setting: Setting) -> bool:
         passage, rivals = self._read(text, setting)
         return bool(rivals or self._in_role(passage)) or any(s.is_it or s.is_near for s in passage.sightings)
+
+    def _correction(self, texts: Sequence[str], setting: Setting) -> str | None:
+        text = NEXT_MESSAGE.join(text[:MAX_CHARACTERS] for text in texts)
+        # A correction may leave out the currency, and a sum does not see bare numbers beside it.
+        fact = replace(self.fact, is_money=False) if isinstance(self.fact, Number) else self.fact
+        new = correction_of(text, fact, setting)
+        return f"{self.fact} is then corrected to {new.value}" if new else None
 
     def _read(self, text: str | None, setting: Setting) -> tuple[Passage, list[Sighting]]:
         text = (text or "")[:MAX_CHARACTERS]

@@ -26,6 +26,17 @@ class Passage:
     def denies(self, sighting: Sighting) -> bool:
         return bool(cues.DENIAL.search(self._lead(sighting)))
 
+    def takes_back(self, sighting: Sighting) -> bool:
+        """Whether it is named as the value that no longer holds."""
+        is_mistaken = cues.MISTAKEN.search(self._lead(sighting))
+        was_wrong = cues.WAS_WRONG.match(self._text, sighting.end)
+        return bool(is_mistaken or was_wrong) or self.denies(sighting) or self._is_former(sighting)
+
+    def clause_of(self, sighting: Sighting) -> str:
+        """The words on both sides of a value, as far as a comma or a conjunction."""
+        before, after = self._around(sighting)
+        return f"{cues.PHRASE_END.split(before)[-1]} {cues.PHRASE_END.split(after)[0]}"
+
     def sets_aside(self, sighting: Sighting) -> bool:
         before, after = self._around(sighting)
         return bool(cues.ASIDE.search(before[-80:]) or cues.ASIDE.search(after[:60]))

@@ -126,6 +126,8 @@ def _written(
         said = judged(
             text, next((t for t in texts if text.is_about(t, work.setting)), texts[0]), work.setting
         )
+        if said.ok and (correction := text.correction(texts[::-1], work.setting)):
+            return Finding(False, correction, claims)
         return Finding(said.ok, said.found, claims)
 
     about = f" {text.expected}" if text else ""
