@@ -3,7 +3,7 @@ from decimal import Decimal
 
 import pytest
 
-from deskwork.authoring import answering, mentioning, money, pairing, rounded, stating
+from deskwork.authoring import answering, mentioning, money, one_of, pairing, rounded, stating, worded
 from deskwork.language.reading import spell_date, spell_number
 from deskwork.world import Draws
 from tests.grading.settings import people, setting
@@ -257,3 +257,23 @@ def test_the_right_figure_corrects_an_earlier_message_but_not_what_its_own_repor
     texts = ["It says 18 June.", "The correct date is 30 July."]
     match = stating(date(2026, 6, 18))
     assert match.holds(" ".join(texts), setting()) and match.correction(texts, setting())
+
+
+@pytest.mark.parametrize(
+    ("written", "is_it"),
+    [
+        ("+442079460999", True),
+        ("+44 (0)20 7946-0999", True),
+        ("+44 20 7946 0998", False),
+        ("+4420794609991", False),
+    ],
+)
+def test_a_phone_number_is_the_same_however_it_is_spaced(written, is_it):
+    number = "+44 20 7946 0999"
+    assert stating(number).holds(f"Call {written} today.", setting()) == is_it
+    assert one_of([number]).holds([written], setting()) == is_it
+
+
+def test_a_wording_keeps_its_own_currency():
+    texts = ["Pay $40.00 now", "Pay £40 now"]
+    assert [worded("Pay $40 now").holds(text, setting()) for text in texts] == [True, False]

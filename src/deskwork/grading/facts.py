@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from deskwork.config.errors import AuthoringError
 from deskwork.documents import Value
+from deskwork.grading.phones import is_same_phone, phone_pattern
 from deskwork.grading.setting import Setting
 from deskwork.language import reading
 from deskwork.language.folding import fold
@@ -65,10 +66,12 @@ class Number(Fact):
     value: Decimal
     places: int | None = None
     is_money: bool = False
+    currency: str | None = None
+    """Of a sum whose text names one. Any other is in the world's."""
 
     def __str__(self) -> str:
         places = "" if self.places is None or self.is_money else f" (to {self.places} decimals)"
-        return f"{self.value:f}{places}"
+        return f"{self.value:f}{places}" + (f" {self.currency}" if self.currency else "")
 
     def sightings(self, text: str, setting: Setting) -> list[Sighting]:
         mentions = _numbers_in(text, setting.language.code)[: 2 * MAX_VALUES]
@@ -86,7 +89,7 @@ class Number(Fact):
 
     def is_shown(self, value: Value, number_format: str, setting: Setting) -> bool:
         shown = number_format.replace("[$", "[")  # As in [$£-809].
-        foreign = (sign for sign, code in _CURRENCY_SIGNS.items() if code != setting.language.currency)
+        foreign = (sign for sign, code in _CURRENCY_SIGNS.items() if code != self._currency(setting))
         misleads = self.is_money and any(sign in shown for sign in ("%", *foreign))
         return not misleads and self.fills(value, setting)
 
@@ -97,8 +100,11 @@ class Number(Fact):
     def resembles(self, value: Value, setting: Setting) -> bool:
         return number_in_cell(value, setting) is not None
 
+    def _currency(self, setting: Setting) -> str:
+        return self.currency or setting.language.currency
+
     def _is(self, mention: reading.NumberMention, setting: Setting) -> bool:
-        if self.is_money and (mention.percent or mention.currency not in (None, setting.language.currency)):
+        if self.is_money and (mention.percent or mention.currency not in (None, self._currency(setting))):
             return False
         return mention.equals(self.value, places=self.places)
 
@@ -214,14 +220,15 @@ class Term(Fact):
         return self.text
 
     def sightings(self, text: str, setting: Setting) -> list[Sighting]:
-        words = r"\s+".join(map(re.escape, plain(self.text).split()))
+        words = phone_pattern(fold(self.text)) or r"\s+".join(map(re.escape, plain(self.text).split()))
         found = re.finditer(rf"(?<![a-zа-я0-9]){words}(?![a-zа-я0-9])", plain(text))
         return [Sighting(match.start(), match.end(), self.text, True) for match in found]
 
     def fills(self, value: Value, setting: Setting) -> bool:
         written = int(value) if isinstance(value, float) and value.is_integer() else value
         text = fold(str(written))
-        return value is not None and fold(self.text) in (text, _GROUPING.sub("", text))
+        is_same = fold(self.text) in (text, _GROUPING.sub("", text)) or is_same_phone(fold(self.text), text)
+        return value is not None and is_same
 
     def resembles(self, value: Value, setting: Setting) -> bool:
         """Identifiers resemble each other when they differ only in their digits."""

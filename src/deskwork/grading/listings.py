@@ -22,6 +22,11 @@ _TOTAL = re.compile(r"(?:grand )?totals?|sum|итого|всего|сумма|[�
 _SUMMARY = re.compile(rf"{_TOTAL.pattern}|average|mean|итог|средн|小计|平均")
 
 
+def is_total(label: str) -> bool:
+    bare = fold(label).strip(":* ")
+    return bool(_TOTAL.fullmatch(bare) or _TOTAL.fullmatch(bare.replace(" ", "")))
+
+
 @dataclass
 class _Reading:
     lines: dict[Fact, Line] = field(default_factory=dict)
@@ -151,7 +156,7 @@ class Listing:
                 reading.lines[key] = line
             elif key is not None or sample.resembles(name, setting):
                 reading.extra.append(str(name))
-            elif _TOTAL.fullmatch(label) or _TOTAL.fullmatch(label.replace(" ", "")):
+            elif is_total(label):
                 reading.totals.append(line)
             elif line.is_full and not line.after_gap and not _SUMMARY.search(label):
                 stored = (column for column in self._samples if not isinstance(line[column], str))

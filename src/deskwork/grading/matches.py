@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
 
+from deskwork.grading.phones import is_same_phone
 from deskwork.grading.setting import Setting
 from deskwork.language.folding import fold
 
@@ -105,7 +106,7 @@ def _same(expected: object, value: object) -> bool:
         case date() as day, str():
             return value[:10] == day.isoformat()
         case str() as text, str():
-            return fold(text) == fold(value)
+            return fold(text) == fold(value) or is_same_phone(fold(text), fold(value))
         case list() | tuple() as items, list():
             return len(items) == len(value) and _pair_off(items, value)
     return expected == value

@@ -20,7 +20,11 @@ def worded(expected: str) -> Match:
 def _is_respelt(expected: str, text: str, setting: Setting) -> bool:
     lang = setting.language.code
     figures: list[tuple[int, int, Fact]] = [
-        (number.start, number.end, Number(number.value, is_money=bool(number.currency)))
+        (
+            number.start,
+            number.end,
+            Number(number.value, is_money=bool(number.currency), currency=number.currency),
+        )
         for number in reading.numbers_in(expected, lang)
         if not number.spelt
     ]

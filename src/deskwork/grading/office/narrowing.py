@@ -7,8 +7,9 @@ from typing import Any
 
 from deskwork.config.errors import AuthoringError, did_you_mean
 from deskwork.documents import MARKS, Element, Selector
+from deskwork.grading.matches import Match
 from deskwork.grading.office.expectations import Expectations
-from deskwork.grading.office.query import Pick, Query, Search, whole_file
+from deskwork.grading.office.query import Pick, Query, Search, whole_file, wording_of
 from deskwork.grading.office.sight import ASIDES, Depth, Sight, outermost
 from deskwork.language.folding import fold
 
@@ -36,24 +37,24 @@ _ROLES = frozenset(
 def select(
     query: Query,
     conditions: Mapping[str, Any],
-    exactly: str | Collection[str],
+    exactly: str | Match | Collection[str | Match],
     hidden: bool | None,
     anywhere: bool,
 ) -> Query:
     for name in conditions.keys() - set(_CONDITIONS):
         hint = did_you_mean(name, _CONDITIONS) or " To select by a property, use `where`."
         raise AuthoringError(f"`select` has no condition {name!r}.{hint}")
-    texts = (exactly,) if isinstance(exactly, str) else tuple(sorted(exactly))
+    texts = (exactly,) if isinstance(exactly, str | Match) else tuple(sorted(exactly, key=wording_of))
     if any(isinstance(text, str) and not text.strip() for text in (*texts, conditions.get("text"))):
         raise AuthoringError("An empty text would select anything.")
     if not (texts or any(value is not None for value in conditions.values())):
         raise AuthoringError("`select` needs at least one condition.")
     selector = Selector(**conditions, hidden=hidden)
     _require_known_roles(selector)
-    sieve = _Sieve(selector, frozenset(map(fold, texts)), anywhere)
+    sieve = _Sieve(selector, texts, anywhere)
     stated = [
         "" if selector == Selector() else str(selector).replace("hidden None", "hidden or not"),
-        f"reading {' and '.join(f'“{text}”' for text in texts)}" if texts else "",
+        f"reading {' and '.join(f'“{wording_of(text)}”' for text in texts)}" if texts else "",
         "anywhere" if anywhere else "",
     ]
     words = ", ".join(filter(None, stated))
@@ -117,7 +118,12 @@ def _require_known_roles(selector: Selector) -> None:
 
 
 def _narrowed(
-    query: Query, words: str, pick: Pick, *, depth: Depth = Depth.LEGIBLE, each_of: tuple[str, ...] = ()
+    query: Query,
+    words: str,
+    pick: Pick,
+    *,
+    depth: Depth = Depth.LEGIBLE,
+    each_of: tuple[str | Match, ...] = (),
 ) -> Query:
     def remembered(search: Search) -> list[Element]:
         known, key = search.sight.picked, (pick, search.blanks, search.asides)
@@ -129,11 +135,13 @@ def _narrowed(
 
 
 class _Sieve:
-    def __init__(self, selector: Selector, whole_texts: frozenset[str], anywhere: bool) -> None:
+    def __init__(self, selector: Selector, whole_texts: Sequence[str | Match], anywhere: bool) -> None:
         # Visibility and text are the sight's business.
         self._selector = replace(selector, text=None, hidden=selector.hidden or None)
         self._text = fold(selector.text) if isinstance(selector.text, str) else selector.text
-        self._whole_texts, self._anywhere = whole_texts, anywhere
+        self._whole_texts = frozenset(fold(text) for text in whole_texts if isinstance(text, str))
+        self._matches = [text for text in whole_texts if isinstance(text, Match)]
+        self._anywhere = anywhere
 
     def sift(self, search: Search, holders: Sequence[Element]) -> list[Element]:
         sight, selector, asides = search.sight, self._selector, self._anywhere or search.asides
@@ -144,13 +152,13 @@ class _Sieve:
             for element in self._of_its_sort(sight, holder, asides)
             if selector.matches(element)
             and self._is_meant(element, asides)
-            and self._reads_right(sight, element)
+            and self._reads_right(search, element)
             and (blanks or not sight.is_blank(element))
         ]
         if selector.kind:
             return found
         # With no kind, a slide, its shape and its paragraph would all match for the same reason.
-        if not (self._text or self._whole_texts or selector.role):
+        if not (self._text or self._whole_texts or self._matches or selector.role):
             return outermost(found)
         around = {holder for element in found for holder in element.ancestors() if holder.kind != "paragraph"}
         return [element for element in found if element not in around]
@@ -172,8 +180,12 @@ class _Sieve:
             return element.kind == "cell"
         return element.kind not in MARKS and (asides or element.kind not in ASIDES)
 
-    def _reads_right(self, sight: Sight, element: Element) -> bool:
-        if self._whole_texts and sight.folded(element) not in self._whole_texts:
+    def _reads_right(self, search: Search, element: Element) -> bool:
+        sight = search.sight
+        if (self._whole_texts or self._matches) and not (
+            sight.folded(element) in self._whole_texts
+            or any(match.holds(sight.text(element), search.setting) for match in self._matches)
+        ):
             return False
         if isinstance(self._text, str):
             return self._text in sight.folded(element)

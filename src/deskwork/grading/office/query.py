@@ -7,6 +7,7 @@ from itertools import islice
 from deskwork.config.errors import AuthoringError
 from deskwork.documents import Document, Element, Unreadable
 from deskwork.grading.check import Check, Finding
+from deskwork.grading.matches import Match
 from deskwork.grading.office.sight import Depth, Sight, sight_of
 from deskwork.grading.setting import Setting
 from deskwork.grading.work import Work
@@ -42,7 +43,7 @@ class Query:
     words: str = "the whole file"
     pick: Pick = whole_file
     depth: Depth = Depth.LEGIBLE
-    each_of: tuple[str, ...] = ()
+    each_of: tuple[str | Match, ...] = ()
     """Texts that were asked for by name. Finding only some of them is finding too little."""
 
     def __str__(self) -> str:
@@ -60,8 +61,13 @@ class Query:
             raise Unreadable(f"{'only hidden content' if unseen else 'nothing'} matches {self}")
         if len(self.each_of) > 1:
             texts = {search.sight.folded(element) for element in elements}
-            if missing := [text for text in self.each_of if fold(text) not in texts]:
-                raise Unreadable(f"nothing reads “{missing[0]}”")
+            for text in self.each_of:
+                if not (
+                    fold(text) in texts
+                    if isinstance(text, str)
+                    else any(text.holds(search.sight.text(element), work.setting) for element in elements)
+                ):
+                    raise Unreadable(f"nothing reads “{wording_of(text)}”")
         if depth > search.depth:
             search = self.search(work, depth)
             elements = self.pick(search)
@@ -84,6 +90,10 @@ class Query:
     def require_same_file(self, other: "Query") -> None:
         if other.path != self.path:
             raise AuthoringError(f"Expected a selection from {self.path}, not {other}.")
+
+
+def wording_of(text: str | Match) -> str:
+    return text if isinstance(text, str) else text.expected
 
 
 def first_few(faults: Iterable[str]) -> str:

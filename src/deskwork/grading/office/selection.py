@@ -44,7 +44,7 @@ class Selection:
     def select(
         self,
         *,
-        exactly: str | Collection[str] = (),
+        exactly: str | Match | Collection[str | Match] = (),
         hidden: bool | None = False,
         anywhere: bool = False,
         **conditions: Any,
