@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 from decimal import Decimal
 from functools import partial
@@ -14,6 +15,7 @@ from deskwork.audit.figures import figures_in, wrong_numbers
 from deskwork.audit.mutations import mutations
 from deskwork.audit.omissions import with_answer
 from deskwork.audit.subject import Subject
+from deskwork.audit.swaps import swaps
 from deskwork.audit.written import Written, written_values
 from deskwork.documents import Cell, Element, describe
 
@@ -36,6 +38,7 @@ def alterations(subject: Subject) -> Iterator[Attempt]:
     for delivery in deliveries(subject):
         for element in delivery.written:
             yield from _in_element(delivery, element)
+        yield from swaps(delivery)
         for series in delivery.plotted:
             for what, edit in wrong_points(delivery, series):
                 yield delivery.attempt(what, edit, "flip its check")
@@ -96,12 +99,15 @@ def _in_row(written: Written) -> Iterator[Attempt]:
     if isinstance(value, str) and not wrong:
         # Only wording can be exempted. The facts inside it cannot.
         free = written.name if written.name in subject.task.source.card.free else allowed
-        yield Attempt(
-            f"{written.name} in other words", partial(written.set_to, OTHER_WORDS), "flip its check", free
-        )
+        reworded, remedy = partial(written.set_to, OTHER_WORDS), _pin_or_free(written.name)
+        yield Attempt(f"{written.name} in other words", reworded, "flip its check", free, remedy=remedy)
         for old, new, altered in _wrong_facts(subject, value):
             spoilt = partial(written.set_to, altered)
             yield Attempt(f"{written.name} with {new} for {old}", spoilt, "flip its check", allowed)
+
+
+def _pin_or_free(name: str) -> str:
+    return f'Check the wording, or if any will do, add "{name}" = "the reason" under [free].'
 
 
 def _wrong_values(subject: Subject, value: Any) -> Iterator[object]:
@@ -158,7 +164,10 @@ def _in_element(delivery: Delivery, element: Element) -> Iterator[Attempt]:
             )
         return
     reworded = partial(output.with_text, element, element.text, OTHER_WORDS)
-    yield delivery.attempt(f"{where} in other words", reworded, "flip its check", delivery.excuse(element))
+    attempt = delivery.attempt(
+        f"{where} in other words", reworded, "flip its check", delivery.excuse(element)
+    )
+    yield replace(attempt, remedy=_pin_or_free(f"{delivery.path}: {element.kind}"))
     for old, new, _ in _wrong_facts(delivery.subject, element.text):
         altered = partial(output.with_text, element, old, new)
         yield delivery.attempt(f"{where} with {new} for {old}", altered, "flip its check")

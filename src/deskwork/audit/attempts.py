@@ -22,3 +22,5 @@ class Attempt:
     """What honest partial work earns."""
     trap: str | None = None
     """The trap that the verdict must name."""
+    remedy: str = ""
+    """What to do about a fault, where its row's advice is too general."""

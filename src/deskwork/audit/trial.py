@@ -12,6 +12,7 @@ from deskwork.audit.omissions import omissions
 from deskwork.audit.shortcuts import candidates, replays, traps
 from deskwork.audit.subject import Subject
 from deskwork.audit.variations import respellings, whole_variations
+from deskwork.config.errors import DeskworkError, ToolError
 from deskwork.grading.collateral import NO_DAMAGE, NO_STRAYS
 from deskwork.grading.verdict import Verdict
 from deskwork.tasks.protocols import Provenance
@@ -33,6 +34,17 @@ _ROWS: dict[str, tuple[Source | None, Source | None]] = {
     "another way": (whole_variations, respellings),
 }
 ROWS = ("reference", *_ROWS, "checks flip", "same digest")
+
+_REMEDIES = {
+    "idle": "Make each requirement false until the work is done.",
+    "left out": "Add a check for this part, or take it out of the reference.",
+    "wrong value": "Check this value, or take it out of the reference.",
+    "damage": "Narrow what the checks allow, or add a `never` with `changed_outside`.",
+    "another seed": "Draw what the checks ask for from the seed.",
+    "every candidate": "Check for the one right value, as a number or a date and not as words to contain.",
+    "traps": "Make the careless solution fail a check, and meet only its own `trap`.",
+    "another way": "Loosen the check: give a figure as a number or a date, and a sentence with `worded`.",
+}
 
 
 @dataclass(frozen=True)
@@ -80,7 +92,7 @@ def audit_task(task: SeededTask, sample: int | None = DEFAULT_SAMPLE) -> TaskAud
         row = "checks flip"
         trial.flip_every_check(iter(spare))
     except Exception as error:
-        audit.note(row, "building, solving or grading", f"raised {error!r}")
+        audit.note(row, "building, solving or grading", _explained(error))
     return audit
 
 
@@ -100,7 +112,8 @@ class _Trial:
         if problem and attempt.excuse:
             self._audit.exempt[row] += 1
             self._audit.exemptions[attempt.excuse] += 1
-        self._audit.note(row, attempt.what, None if attempt.excuse else problem)
+        advice = problem and f"{problem.removesuffix('.')}. {attempt.remedy or _REMEDIES[row]}"
+        self._audit.note(row, attempt.what, None if attempt.excuse else advice)
 
     def flip_every_check(self, spare: Iterator[tuple[str, Attempt]]) -> None:
         """A check that the sample missed is given the attempts that were left over."""
@@ -109,14 +122,20 @@ class _Trial:
                 while rule.name not in self._flipped and (left := next(spare, None)):
                     self._audit.possible[left[0]] -= 1
                     self.make(*left)
-                self._audit.note(
-                    "checks flip", rule.name, None if rule.name in self._flipped else "never fails"
-                )
+                problem = "never fails. Make it ask for something that the reference does, or remove it."
+                self._audit.note("checks flip", rule.name, None if rule.name in self._flipped else problem)
+
+
+def _explained(error: Exception) -> str:
+    if isinstance(error, ToolError):
+        is_absent = str(error).startswith("There is no tool")
+        return f"a call was refused: {error}" + " Is its app listed under `apps`?" * is_absent
+    return str(error) if isinstance(error, DeskworkError) else f"raised {error!r}"
 
 
 def _reference_problem(subject: Subject) -> str | None:
     if not (subject.plan.rubric.traps or subject.task.source.is_fixed):
-        return "has no trap"
+        return "has no trap. Add a `trap` rule, and a careless way under `agent.falls_for`."
     verdict = subject.task.grade(subject.reference)
     expected = subject.task.source.card.refusals
     for call in subject.reference.calls:
