@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Collection
-from dataclasses import replace
 from typing import Self, TypeVar, get_args
 
 import anyio
@@ -69,8 +68,7 @@ class Env:
             if not hasattr(found, "open"):
                 raise UsageError(f"`reset` takes a task, its id or a snapshot, not {type(task).__name__}.")
         self.close()
-        confinement = replace(self._confinement, hidden=(found.origin.path,) if found.origin else ())
-        rollout = Rollout(found, self._terms, confinement, self._limits, self._reward)
+        rollout = Rollout(found, self._terms, self._confinement, self._limits, self._reward)
         first = rollout.resume(task) if isinstance(task, Snapshot) else rollout.start()
         self._current = rollout
         return first
