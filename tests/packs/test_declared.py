@@ -7,11 +7,14 @@ from pathlib import Path
 import pytest
 
 import deskwork
+from deskwork.audit.alterations import alterations
+from deskwork.audit.subject import Subject
 from deskwork.config.errors import DeskworkError
 from deskwork.documents import build
 from tests.packs.making import HEAD, command, declared, faults, write
 
 ANSWERS = '[[checks]]\nname = "answers"\nanswer = 42\n'
+DRAFT = Path("drafted/tasks/drafted/task.toml")
 CHECK = '[[checks]]\nname = "it"\n'
 
 
@@ -140,5 +143,87 @@ def test_drafted_checks_pass_the_audit(name, before, after):
     write({"in/notes.txt": "Notes.", f"out/{name}": after.render(), "out/~$lock.docx": ""})
     write({f"in/{name}": before.render()} if before else {})
     command("new", "task", "drafted", "--from", "in", "out")
-    (task,) = deskwork.list_tasks("pack:drafted")
-    assert faults(task) == [], Path("drafted/tasks/drafted/task.toml").read_text()
+    assert faults(with_a_request()) == [], DRAFT.read_text()
+
+
+def with_a_request():
+    with pytest.raises(DeskworkError, match="request is empty"):
+        deskwork.list_tasks("pack:drafted")
+    DRAFT.write_text(DRAFT.read_text().replace('request = ""', 'request = "Do it."'))
+    return deskwork.list_tasks("pack:drafted")[0]
+
+
+def passes(task, name, content):
+    with deskwork.Episode(task) as episode:
+        (episode.workspace / name).write_bytes(content.render())
+        return episode.grade("Done.").passed
+
+
+def test_a_drafted_table_takes_its_labels_as_a_person_would():
+    def book(firm, total):
+        return build.Workbook([sheet("Due", ["Who", "Sum"], [[firm, 5], ["Bolt", 7], [total, 12]])])
+
+    write({"in/notes.txt": "Notes.", "out/due.xlsx": book("Acme Ltd", "Total").render()})
+    command("new", "task", "drafted", "--from", "in", "out")
+    task, labels = with_a_request(), [("ACME Ltd.", "TOTAL:"), ("Acme Ltd", "Grand Total"), ("Acme", "Total")]
+    assert [passes(task, "due.xlsx", book(*each)) for each in labels] == [True, True, False]
+    assert "# Pins the headings" in DRAFT.read_text()
+
+
+def terms(days, charge):
+    return build.Report([build.Heading("Terms"), f"We pay in {days} days.", f"Delay costs {charge} a day."])
+
+
+def test_a_drafted_edit_takes_a_figure_however_it_is_written_but_only_in_its_place():
+    write({"in/terms.docx": terms(30, "£25").render(), "out/terms.docx": terms(45, "£40").render()})
+    command("new", "task", "drafted", "--from", "in", "out")
+    task, edits = with_a_request(), [(45, "£40.00"), (40, "£45"), (45, "$40"), (45, "£25")]
+    assert [passes(task, "terms.docx", terms(*edit)) for edit in edits] == [True, False, False, False]
+
+
+def test_the_audit_finds_a_check_that_lets_two_figures_swap():
+    files = {"inputs/a.docx": terms(30, "£25").render(), "expected/a.docx": terms(45, "£40").render()}
+    subject = Subject(declared(f"{HEAD}{CHECK}file = 'a.docx'\nsays = [45, 40]", files))
+    (swap,) = (attempt for attempt in alterations(subject) if "swapped" in attempt.what)
+    assert subject.task.grade(swap.make()).passed and "own paragraph" in swap.remedy
+
+
+def test_a_text_that_is_a_sum_is_money_in_its_own_currency():
+    task = declared(f"{HEAD}{CHECK}answer = '$1,200'")
+    for answer, is_right in [("It is 1200.00 USD.", True), ("It is £1,200.", False)]:
+        with deskwork.Episode(task) as episode:
+            assert episode.grade(answer).passed == is_right
+
+
+def test_a_misspelt_blank_in_the_request_is_refused():
+    with pytest.raises(DeskworkError, match=r"request: \{usr\} .* Did you mean user"):
+        deskwork.Episode(declared(HEAD.replace("it", "{{users}} for {usr}") + ANSWERS))
+
+
+def test_a_file_beside_the_task_is_planted_and_is_no_input():
+    records = """apps = ["drive", "mail", "todo"]
+records = [
+    { tool = "drive_upload", rows = [{ path = "okapi.txt" }] },
+    { tool = "mail_send", rows = [
+        { to = ["{user.email}"], subject = "Okapi", body = "Here.", attachments = ["okapi.txt"] },
+    ] },
+    { tool = "todo_create_task", csv = "t.csv" },
+]
+"""
+    files = {"okapi.txt": "Hay.", "t.csv": "Title,Due,Priority\nOkapi,6/3/2026,High\nElk,6/25/2026,low\n"}
+    with deskwork.Episode(declared(HEAD + records + ANSWERS, files)) as episode:
+        assert "okapi.txt" in str(episode.call("drive_search", query="okapi"))
+        (mail, *_) = episode.call("mail_search", query="Okapi")["items"]
+        assert "okapi.txt" in str(episode.call("mail_read", mail_id=mail["id"]))
+        (todo,) = episode.call("todo_search", query="Okapi")["items"]
+        assert (todo["due"], todo["priority"]) == ("2026-06-03", "high")
+        assert not list(episode.workspace.iterdir())
+
+
+def test_a_broken_task_is_reported_and_blocks_no_other():
+    declared(HEAD + ANSWERS)
+    write({"acme/tasks/two/task.toml": "", "acme/scenarios/no_card.py": "class A(Scenario): ..."})
+    assert len(deskwork.list_tasks("pack:acme", only="one")) == 1
+    for name, said in [("two", "request is missing. Also missing: minutes"), ("no-card", "no_card.toml")]:
+        with pytest.raises(DeskworkError, match=said):
+            deskwork.list_tasks("pack:acme", only=name)

@@ -27,7 +27,9 @@ def test_a_start_outside_a_pack_makes_one_and_replaces_nothing(capsys):
     command("new", "task", "first")
     Path("first/tasks/first/task.toml").write_text("mine")
     assert main(["new", "task", "first", "--pack", "first"]) == main(["new", "pack", "first"]) == 2
-    assert main(["new", "app", "mail"]) == main(["new", "task", "../up"]) == 2
+    assert main(["new", "task", "second"]) == 2 and not Path("second").exists()
+    assert main(["new", "app", "mail", "--pack", "first"]) == 2
+    assert main(["new", "task", "../up", "--pack", "first"]) == 2
     assert Path("first/tasks/first/task.toml").read_text() == "mine" and "exists" in capsys.readouterr().err
 
 

@@ -13,7 +13,10 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("kind", choices=["pack", "task", "scenario", "app"])
     parser.add_argument("name", metavar="NAME", help="for a pack, its folder")
     parser.add_argument(
-        "--pack", type=Path, metavar="DIR", help="the pack to add to (default: this folder, or else ./NAME)"
+        "--pack",
+        type=Path,
+        metavar="DIR",
+        help="the pack to add to (default: this folder, or ./NAME if no pack is in it)",
     )
     parser.add_argument(
         "--from",
@@ -37,7 +40,7 @@ def main(arguments: Namespace) -> int:
         if (folder / MANIFEST).exists():
             raise UsageError(f"{folder} is a pack already.")
     else:
-        folder = arguments.pack or Path("." if Path(MANIFEST).exists() else name)
+        folder = arguments.pack or _pack_for(name)
     lang = arguments.lang or language_of(folder)
     files, unchecked = (
         drafted(name, arguments.example[0], arguments.example[1], lang)
@@ -47,5 +50,16 @@ def main(arguments: Namespace) -> int:
     print(*write(folder, files, lang), sep="\n")
     for path in unchecked:
         note(f"No check was drafted for {path}: graders read Office, PDF, CSV and text files.")
-    note(f"Try it: deskwork audit {shlex.quote(f'pack:{folder}')}")
+    first = "Write the request in its task.toml, then try it" if arguments.example else "Try it"
+    note(f"{first}: deskwork audit {shlex.quote(f'pack:{folder}')}")
     return 0
+
+
+def _pack_for(name: str) -> Path:
+    if Path(MANIFEST).exists():
+        return Path()
+    if below := sorted(path.parent for path in Path().glob(f"*/{MANIFEST}")):
+        raise UsageError(
+            f"This folder is no pack. Add --pack {shlex.quote(str(below[0]))}, or --pack with a new folder."
+        )
+    return Path(name)

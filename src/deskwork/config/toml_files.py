@@ -50,7 +50,9 @@ def explain(error: ValidationError, model: type[BaseModel], within: Sequence[str
     steps = [f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in (*within, *mistake["loc"])]
     key = "".join(steps).removeprefix(".")
     if mistake["type"] == "missing":
-        return f"{key} is missing."
+        beside = (m["loc"] for m in error.errors() if m["type"] == "missing" and m != mistake)
+        others = [str(place[-1]) for place in beside if place[:-1] == mistake["loc"][:-1]]
+        return f"{key} is missing." + (f" Also missing: {', '.join(others)}." if others else "")
     if mistake["type"] in ("model_type", "dict_type"):
         return f"{key} should be a table."
     if mistake["type"] != "extra_forbidden":

@@ -1,8 +1,10 @@
 """The scenarios of a pack: those in Python, and those declared in TOML."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache, cached_property
+from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
@@ -10,8 +12,9 @@ from deskwork.config.errors import AuthoringError
 from deskwork.config.toml_files import read_toml, validated
 from deskwork.config.user_code import reported
 from deskwork.language.codes import Lang
-from deskwork.packs.declared.entries import TASK_FILE, TaskEntry
+from deskwork.packs.declared.entries import DEFAULT_LABELS, TASK_FILE, TaskEntry
 from deskwork.packs.pack import NAME, NAMED_SO, Pack, is_litter
+from deskwork.tasks.info import Labels
 from deskwork.tasks.origins import Origin
 from deskwork.tasks.scenario import Card, Scenario, Source
 
@@ -24,9 +27,13 @@ if TYPE_CHECKING:
     from deskwork.world import App, Context
 
 
+_SCENARIO = re.compile(rb"^class \w+\((?:\w+\.)*Scenario\):", re.MULTILINE)
+
+
 class PackCard(Card):
     languages: list[Lang] | None = None
     value_basis: str = "author-estimated"
+    labels: Labels = DEFAULT_LABELS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -110,7 +117,9 @@ class DeclaredSource(PackSource):
 def sources_in(origin: Origin) -> list[PackSource]:
     pack = Pack.at(origin.path)
     suite, found = pack.manifest.name, list[PackSource]()
-    for path in sorted(pack.folder.glob("scenarios/*.toml")):
+    # One whose card is missing is listed, so that it is reported and not skipped.
+    coded = (path.with_suffix(".toml") for path in pack.folder.glob("scenarios/*.py") if _is_scenario(path))
+    for path in sorted({*pack.folder.glob("scenarios/*.toml"), *coded}):
         found += [] if is_litter(path) else [PackSource(suite, path, origin=origin, pack=pack)]
     for folder in sorted(pack.folder.glob("tasks/*/")):
         found += (
@@ -123,6 +132,10 @@ def sources_in(origin: Origin) -> list[PackSource]:
         if count > 1:
             raise AuthoringError(f"{pack.folder} has two tasks named {name}.")
     return found
+
+
+def _is_scenario(module: Path) -> bool:
+    return not module.name.startswith("_") and bool(_SCENARIO.search(module.read_bytes()))
 
 
 def _app_names(pack: Pack) -> list[str]:

@@ -50,13 +50,13 @@ def drafted(name: str, inputs: Path, expected: Path, lang: Lang) -> tuple[Files,
         )
     outputs = {path: data for path, data in wanted.items() if data != given.get(path)}
     task = {
-        "request": f"Please make {', '.join(outputs)}{' from ' if given else ''}{', '.join(given)}.",
+        "request": "",
         "apps": sorted({_APP_FOR[kind] for path in {*given, *wanted} if (kind := kind_of(path)) in _APP_FOR}),
         "language": lang,
         "minutes": 30,
         "price_usd": 15,
     }
-    tables = (f"[[checks]]\n{lines_of(check)}" for check in draft.checks)
+    tables = (f"{draft.comment_on(check)}[[checks]]\n{lines_of(check)}" for check in draft.checks)
     text = "\n".join([_DRAFTED + tomli_w.dumps(task), *tables, tomli_w.dumps({"free": draft.free})])
     files = {TASK_FILE: text.encode()}
     for folder, contents in {INPUTS: given, EXPECTED: outputs}.items():

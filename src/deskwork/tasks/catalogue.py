@@ -54,6 +54,9 @@ def list_tasks(
     if globs := [only] if isinstance(only, str) else list(only):
         near = did_you_mean(globs[0], {task.id.split("/")[1] for task in tasks})
         tasks = _narrowed(narrowed_by_name(tasks, globs), f"matches {' or '.join(globs)}", near)
+    for task in tasks:
+        if isinstance(task, SeededTask) and task.origin:
+            _ = task.source.card  # A pack's broken file is reported now, if its task is chosen.
     if split is not None:
         if split not in get_args(Split):
             raise UsageError(f"There is no split {split!r}. Splits: {', '.join(get_args(Split))}.")
@@ -166,7 +169,7 @@ def _in_pack(pack: Origin, selector: str, seeds: Sequence[int], langs: Sequence[
     _, name, seed, lang, *_ = *selector.rstrip("/").split("/"), "*", "*", "*"
     tasks = pack.load([int(seed)] if SEED.fullmatch(seed) else seeds, langs if lang == "*" else LANGS)
     chosen = [task for task in tasks if fnmatchcase(task.id, f"*/{name}/{seed}/{lang}")]
-    return _narrowed(chosen, f"matches {selector}", did_you_mean(name, {t.info.scenario for t in tasks}))
+    return _narrowed(chosen, f"matches {selector}", did_you_mean(name, {t.id.split("/")[1] for t in tasks}))
 
 
 def _by_pattern(

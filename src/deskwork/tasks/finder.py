@@ -35,7 +35,7 @@ class Finder:
         for origin, tasks in self._known.items():
             if task_id in tasks:
                 return tasks[task_id]
-            seeded = SEED.fullmatch(seed) and any(task.info.suite == suite for task in tasks.values())
+            seeded = SEED.fullmatch(seed) and any(known.startswith(f"{suite}/") for known in tasks)
             if seeded and (task := self._loaded(origin, [int(seed)]).get(task_id)):
                 return task
         if suite not in kinds():

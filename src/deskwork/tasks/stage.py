@@ -1,7 +1,7 @@
 """What a scenario arranges a task with."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, time, timedelta
 from typing import Any, Protocol
 
@@ -16,6 +16,7 @@ from deskwork.language.phrases import Words
 from deskwork.tasks.cast import Cast
 from deskwork.tasks.channels import CHANNELS
 from deskwork.tasks.faults import Kind
+from deskwork.tasks.planting import PlantingComputer
 from deskwork.tasks.protocols import UserMessage
 from deskwork.tasks.trials import Case
 from deskwork.world import App, Change, Context, Draws, Row, Table, Tool
@@ -68,6 +69,7 @@ class Stage:
         """Acting as nobody."""
         self._apps = apps
         self._seed = seed
+        self._rendered: dict[str, bytes] = {}
         self._unused: dict[str, list[int | None]] = {}
 
     @property
@@ -111,11 +113,15 @@ class Stage:
     def call(
         self, tool: str, by: Person | None = None, at: datetime | None = None, /, **arguments: object
     ) -> Any:
-        """Plant or look up records with any app's tool, as an agent would call it, but with no signing in."""
+        """Plant or look up records with any app's tool, as an agent would call it, but with no signing in.
+
+        A path is the name of a file that was `rendered`.
+        """
         found = self.tool(tool)
         if found.slow:
             raise AuthoringError(f"{tool} works on files, code or the clock, so it cannot plant.")
-        return found.run_signed_in(self.acting(by, at), orjson.loads(dumps(arguments))).data
+        ctx = replace(self.acting(by, at), attached=PlantingComputer(self._rendered))
+        return found.run_signed_in(ctx, orjson.loads(dumps(arguments))).data
 
     def tool(self, name: str) -> Tool:
         tools = {tool.name: tool for app in self._apps.values() for tool in app.tools}
@@ -263,7 +269,8 @@ class Stage:
         if text and self.script.pictures.setdefault(name.rpartition("/")[2], text) != text:
             raise AuthoringError(f"Two different pictures are named {name}.")
         self.script.notes.append(f"{name}: {content!a}")
-        return content.encode() if isinstance(content, str) else content.render()
+        self._rendered[name] = content.encode() if isinstance(content, str) else content.render()
+        return self._rendered[name]
 
 
 def _as_told(value: object, specs: Sequence[str]) -> object:

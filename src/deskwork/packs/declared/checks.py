@@ -13,10 +13,14 @@ from deskwork.grading.facts import rounded
 from deskwork.grading.listings import Listing
 from deskwork.grading.matches import Match, containing, including, one_of
 from deskwork.grading.office import Deliverable, opens
+from deskwork.grading.office.selection import Selection
+from deskwork.grading.phones import phone_pattern
 from deskwork.grading.prose import answering, stating
+from deskwork.grading.wordings import worded
 from deskwork.packs.declared.csv_rows import Notation, read_rows
 from deskwork.packs.declared.entries import CheckEntry, TableEntry
 from deskwork.packs.declared.names import Names
+from deskwork.packs.declared.texts import as_labels, figure_in
 from deskwork.tasks.correspondence import mailed, told
 from deskwork.tasks.stage import Stage
 
@@ -67,28 +71,46 @@ class Vocabulary:
         file = Deliverable(
             entry.file, made_from=entry.file if entry.file in self.stage.script.files else None
         )
-        part = file.select(**self.names.filled(entry.select)) if entry.select else file
+        part = self._selected(file, entry.select) if entry.select else file
         makers: dict[str, Callable[[Any], Iterable[Check]]] = {
             "editable": lambda _: [file.is_editable()],
             "exists": lambda _: [part.exists()],
             "gone": lambda _: [part.is_gone()],
             "count": lambda count: [part.count(count)],
-            "says": lambda said: [] if entry.mailed or entry.told else map(part.says, self._facts(said)),
+            "says": lambda said: (
+                [] if entry.mailed or entry.told else map(part.says, map(_in_a_file, self._facts(said)))
+            ),
             "reads": lambda texts: [part.reads(*self._facts(texts))],
             "in_order": lambda texts: [part.in_order(*self._facts(texts))],
             "has": lambda properties: [part.has(**self._values(properties))],
-            "cells": lambda cells: (file.cell(at).shows(self._fact(value)) for at, value in cells.items()),
+            "cells": lambda cells: (
+                file.cell(at).shows(fact)
+                for at, fact in zip(cells, as_labels(self._facts([*cells.values()])), strict=True)
+            ),
             "figures": lambda all: (part.figure(by).shows(self._fact(value)) for by, value in all.items()),
             "plots": lambda series: [
                 part.plots({name: self._facts(own) for name, own in series.items()}, by=entry.by)
             ],
             "table": lambda table: self._on_table(file.path, table),
-            "changed_outside": lambda free: [file.changed_outside(*(_allowed(file, each) for each in free))],
+            "changed_outside": lambda free: [
+                file.changed_outside(*(self._allowed(file, each) for each in free))
+            ],
             "flawed": lambda _: [file.has_flaws()],
         }
         asked = ((make, getattr(entry, key)) for key, make in makers.items())
         checks = [check for make, value in asked if value is not None for check in make(value)]
         return checks or [part.exists() if entry.select else file.opens()]
+
+    def _selected(self, file: Deliverable, written: Mapping[str, Any]) -> Selection:
+        conditions = self.names.filled(written)
+        if exactly := written.get("exactly"):
+            texts = exactly if isinstance(exactly, list) else [exactly]
+            conditions["exactly"] = [self._value(text) for text in texts]
+        return file.select(**conditions)
+
+    def _allowed(self, file: Deliverable, written: Mapping[str, Any]) -> Any:
+        part = self._selected(file, {key: value for key, value in written.items() if key != "may_change"})
+        return part.may_change(*written["may_change"]) if "may_change" in written else part
 
     def _on_table(self, path: str, table: TableEntry) -> Iterator[Check]:
         written = read_rows(self.folder / table.csv, self.stage.today) if table.csv else []
@@ -100,7 +122,8 @@ class Vocabulary:
             if name not in heads:
                 raise AuthoringError(f"The table's rows have no {name!r}, but {', '.join(heads)}.")
         columns = [name for name in heads if name != table.key]
-        keyed = {row.get(table.key): {name: row.get(name) for name in columns} for row in rows}
+        keys = as_labels([row.get(table.key) for row in rows])
+        keyed = {key: {name: row.get(name) for name in columns} for key, row in zip(keys, rows, strict=True)}
         if len(keyed) < len(rows) or None in keyed:
             raise AuthoringError(f"Each of the table's rows needs a {table.key!r} of its own.")
         listing = Listing(path, table.key, keyed, sheet=table.sheet)
@@ -140,13 +163,14 @@ class Vocabulary:
     def _fact(self, value: Any) -> Any:
         if isinstance(value, dict):
             return self._match(value)
-        return Decimal(str(value)) if isinstance(value, float) else self.names.fact(value)
+        fact = Decimal(str(value)) if isinstance(value, float) else self.names.fact(value)
+        return (isinstance(fact, str) and figure_in(fact, self.stage.words.language.code)) or fact
 
     def _values(self, values: Mapping[str, Any]) -> dict[str, Any]:
-        return {
-            name: self._match(value) if isinstance(value, dict) else self.names.filled(value)
-            for name, value in values.items()
-        }
+        return {name: self._value(value) for name, value in values.items()}
+
+    def _value(self, value: Any) -> Any:
+        return self._match(value) if isinstance(value, dict) else self.names.filled(value)
 
     def _match(self, written: Mapping[str, Any]) -> Any:
         match [*written.items()]:
@@ -156,18 +180,20 @@ class Vocabulary:
                 return including(*self.names.filled(items))
             case [("containing", str(text))]:
                 return containing(self.names.filled(text))
+            case [("worded", str(text))]:
+                return worded(str(self.names.filled(text)))
             case [("stating", fact)]:
                 return stating(self._fact(fact))
             case [("rounded", [int() | float() as value, int(places)])]:
                 return rounded(Decimal(str(value)), places)
-        known = ["one_of", "including", "containing", "stating", "rounded"]
+        known = ["one_of", "including", "containing", "worded", "stating", "rounded"]
         near = did_you_mean(next(iter(written), ""), known) or f" They are {', '.join(known)}."
         raise AuthoringError(f"{written} is no match, or has the wrong kind of value.{near}")
 
 
-def _allowed(file: Deliverable, written: Mapping[str, Any]) -> Any:
-    part = file.select(**{key: value for key, value in written.items() if key != "may_change"})
-    return part.may_change(*written["may_change"]) if "may_change" in written else part
+def _in_a_file(fact: Any) -> Any:
+    """There, a plain text would be sought letter by letter."""
+    return stating(fact) if isinstance(fact, str) and phone_pattern(fact) else fact
 
 
 def _in_prose(fact: Any) -> Match:

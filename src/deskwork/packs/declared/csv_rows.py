@@ -77,7 +77,8 @@ class Notation:
             return _TRUTHS.get(text.casefold(), text)
         if kind in ("number", "integer") and (number := self._number(text)) is not None:
             return int(number) if number % 1 == 0 else float(number)
-        return text
+        choices = {str(choice).casefold(): choice for choice in schema.get("enum", ())}
+        return choices.get(text.casefold(), text)
 
     def moment(self, text: str) -> str:
         """A spreadsheet rewrites a date in its own way."""

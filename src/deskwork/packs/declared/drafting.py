@@ -19,6 +19,19 @@ Entry = dict[str, Any]
 
 _TODAY = START.date()
 _WORDING = "The wording is the writer's own."
+_PINS = {
+    "table": "Pins the headings, the rows in any order, and any sheet's name. A key's case and punctuation\n"
+    "are free, and so is the word for a total. Other texts must be the same, but for their case.",
+    "cells": "Pins each value to its address, so the request must say where it goes.",
+    "says": "Pins that each figure is there, however written, but not what it is said of: two may swap.\n"
+    'To tie one down, select its paragraph, as with select = { text = "Rent" }.',
+    "reads": "Pins these words, but not their case, nor how a figure is written.",
+    "in_order": "Pins these words and their order, but not their case, nor how a figure is written.",
+    "exists": "Pins each paragraph word for word, but not its case, nor how a figure is written.\n"
+    "If other words would do, select it by `text`, and give its figure under `says`.",
+    "plots": "Pins the series' names and values, and any categories, but not the type of chart.",
+    "changed_outside": "Any change outside these places costs points.",
+}
 _LOOKS = ("role", "level", "font", "size", "bold", "italic", "color", "align", "line_spacing")
 
 
@@ -41,6 +54,11 @@ class Draft:
                 for entry in [{"name": "can be edited", "kind": "gate", "editable": True}, *found]:
                     self._add(path, entry)
 
+    @staticmethod
+    def comment_on(check: Entry) -> str:
+        """What it pins, as TOML's comment lines."""
+        return "".join(f"# {line}\n" for key in check for line in _PINS.get(key, "").splitlines())
+
     def _add(self, path: str, entry: Entry) -> None:
         name = f"{path} {entry['name']}"
         alike = sum(check["name"].startswith(name) for check in self.checks)
@@ -53,7 +71,7 @@ class Draft:
             yield from self._of_grid(grid, document.kind)
         prose = [e for e in document.elements if e.kind == "paragraph" and e.text.strip() and _is_main(e)]
         for role in ("title", "heading"):
-            if texts := [e.text for e in prose if e.role == role]:
+            if texts := [_worded(e.text) for e in prose if e.role == role]:
                 asked = {"in_order": texts} if texts[1:] else {"reads": texts}
                 yield {"name": f"has its {role}s", "select": {"role": role}, **asked}
         body = [e for e in prose if e.role not in ("heading", "title")]
@@ -124,7 +142,8 @@ class Draft:
 
     def _facts_in(self, text: str) -> Iterator[Any]:
         yield from (found.value for found in reading.dates_in(text, self._lang, _TODAY))
-        yield from (_plain(found.value) for found in reading.numbers_in(text, self._lang))
+        for number in reading.numbers_in(text, self._lang):
+            yield number.text if number.currency else _plain(number.value)
 
 
 def _of_paragraphs(found: Sequence[Difference], allowed: list[Entry]) -> Iterator[Entry]:
@@ -134,19 +153,27 @@ def _of_paragraphs(found: Sequence[Difference], allowed: list[Entry]) -> Iterato
         texts = [e.text for e in (new, *new.descendants()) if e.kind == "paragraph" and e.text.strip()]
         if old is None:
             (written if difference.change == "added" else gone).extend(texts)
-            allowed += [{"kind": new.kind, "text": texts[0]}] if texts else []
+            if texts and new.kind == "paragraph":
+                allowed.append({"kind": new.kind, "exactly": _worded(texts[0])})
+            elif texts:
+                allowed.append({"kind": new.kind, "text": texts[0]})
         elif new.kind == "paragraph" and old.text.strip():
             written += texts[:1] if old.text != new.text else []
             allowed.append({"exactly": old.text})
             changed = {name: values[1] for name, values in difference.properties.items() if name in _LOOKS}
             if look := tuple((name, value) for name, value in changed.items() if value is not None):
-                looks[look].append(new.text)
+                looks[look].append(_worded(new.text))
     if written:
-        yield {"name": "has the new wording", "weight": 5, "select": {"exactly": written}, "exists": True}
+        select = {"exactly": list(map(_worded, written))}
+        yield {"name": "has the new wording", "weight": 5, "select": select, "exists": True}
     if gone:
         yield {"name": "has lost what should go", "select": {"exactly": gone}, "gone": True}
-    for look, texts in looks.items():
-        yield {"name": "has the new formatting", "select": {"exactly": texts}, "has": dict(look)}
+    for look, alike in looks.items():
+        yield {"name": "has the new formatting", "select": {"exactly": alike}, "has": dict(look)}
+
+
+def _worded(text: str) -> str | Entry:
+    return {"worded": text} if any(map(str.isdigit, text)) else text
 
 
 def _is_main(element: Element) -> bool:

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from pydantic import Field, PositiveFloat
+from pydantic import Field, PositiveFloat, field_validator
 
 from deskwork.config.toml_files import TomlTable
 from deskwork.language.codes import Lang
@@ -11,6 +11,10 @@ from deskwork.tasks.judging import Criterion
 
 TASK_FILE, REFERENCE_FILE = "task.toml", "reference.toml"
 INPUTS, EXPECTED = "inputs", "expected"
+
+DEFAULT_LABELS = Labels(
+    domain="general", capabilities=["tool-use"], complexity="L2", intent="act", output="files"
+)
 
 Values = dict[str, Any]
 
@@ -76,7 +80,7 @@ class CheckEntry(TomlTable):
 
 
 class TaskEntry(TomlTable):
-    request: str = Field(min_length=1)
+    request: str
     language: Lang | None = None
     split: Split = "test"
     apps: list[str] = Field(default=[])
@@ -84,15 +88,20 @@ class TaskEntry(TomlTable):
     minutes: PositiveFloat
     price_usd: PositiveFloat
     value_basis: str = "author-estimated"
-    labels: Labels = Labels(
-        domain="general", capabilities=["tool-use"], complexity="L2", intent="act", output="files"
-    )
+    labels: Labels = DEFAULT_LABELS
     user: str | None = None
     people: dict[str, PersonEntry] = Field(default={})
     records: list[RecordsEntry] = Field(default=[])
     checks: list[CheckEntry] = Field(min_length=1)
     free: dict[str, str] = Field(default={})
     criteria: list[Criterion] = Field(default=[])
+
+    @field_validator("request")
+    @classmethod
+    def _written(cls, request: str) -> str:
+        if not request.strip():
+            raise ValueError("is empty. Write what the user asks, with all that the checks need")
+        return request
 
 
 class CallEntry(TomlTable):

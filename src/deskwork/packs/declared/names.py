@@ -3,12 +3,14 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from typing import Any
 
 from deskwork.apps.people import Person
 from deskwork.config.errors import AuthoringError, did_you_mean
 
 _BLANK = re.compile(r"\{([A-Za-z_]\w*)(?:\.(\w+))?\}")
+_TEMPLATE = re.compile(r"\{\{\w+\}\}")
 _OF_A_PERSON = ("name", "given", "family", "email", "phone", "title", "department")
 
 
@@ -37,6 +39,13 @@ class Names:
             return value
         whole = _BLANK.fullmatch(value)
         return self._value(whole) if whole else _BLANK.sub(lambda blank: str(self._value(blank)), value)
+
+    def refuse_misspelt(self, text: str) -> None:
+        """For a text that people read. In code, and in a template's double braces, any name may stand."""
+        for blank in _BLANK.finditer(_TEMPLATE.sub("", text)):
+            near = get_close_matches(blank[1].lower(), self.known, n=1, cutoff=0.8)
+            if near and blank[1] not in self.known:
+                raise AuthoringError(f"{blank[0]} names nobody and nothing. Did you mean {near[0]}?")
 
     def fact(self, value: Any) -> Any:
         """As `filled`, but a person stays a person, whom prose may name in any usual way."""

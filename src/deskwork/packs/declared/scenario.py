@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 from deskwork.apps import people
 from deskwork.apps.people import Person
@@ -40,6 +41,10 @@ class _Given:
     data: bytes = field(repr=False)
     digest: str
 
+    @classmethod
+    def of(cls, data: bytes) -> "_Given":
+        return cls(data, sha256(data).hexdigest())
+
     def render(self) -> bytes:
         return self.data
 
@@ -57,10 +62,11 @@ class Declared(Scenario):
             with self._at(f"people.{name}"):
                 names.add(name, _cast(stage, person))
         for path, data in files_under(folder / INPUTS).items():
-            stage.file(path, _Given(data, sha256(data).hexdigest()))
+            stage.file(path, _Given.of(data))
         for number, records in enumerate(entry.records, 1):
             self._plant(stage, names, records, f"records[{number}]")
         with self._at("request"):
+            names.refuse_misspelt(entry.request)
             stage.script.messages.append(UserMessage(str(names.filled(entry.request.strip()))))
             stage.script.said.append({"names": names})
         vocabulary, rules = Vocabulary(folder, names, stage), []
@@ -102,9 +108,16 @@ class Declared(Scenario):
             with self._at(place):
                 arguments = names.filled(row)
                 name = arguments.pop(KNOWN_AS, None)
+                self._offer_files(stage, arguments)
                 made = stage.call(tool.name, by, at, **arguments)
                 if name is not None:
                     names.add(str(name), made if isinstance(made, dict) else {})
+
+    def _offer_files(self, stage: Stage, arguments: Mapping[str, Any]) -> None:
+        """Those beside the task that a row uploads or attaches."""
+        for path in (arguments.get("path"), *arguments.get("attachments", ())):
+            if isinstance(path, str) and (file := self._path.parent / path).is_file():
+                stage.rendered(path, _Given.of(file.read_bytes()))
 
     @contextmanager
     def _at(self, key: str) -> Iterator[None]:

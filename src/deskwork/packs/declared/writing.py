@@ -8,7 +8,7 @@ import tomli_w
 def lines_of(table: Mapping[str, object]) -> str:
     lines = []
     for key, value in table.items():
-        if isinstance(value, dict) and key in ("table", "cells"):
+        if isinstance(value, dict) and key in ("table", "cells", "select"):
             lines += [f"{key}.{_key(inner)} = {_value(item)}" for inner, item in value.items()]
         else:
             lines.append(f"{key} = {_value(value)}")
