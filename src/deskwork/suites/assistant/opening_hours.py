@@ -40,7 +40,7 @@ class OpeningHours(Scenario):
 
         after_midnight = {
             f"Mo-Sa {day}": False,
-            "Mo-Su 00:00-24:00": True,
+            "Tu-Su 00:00-24:00": True,
             f"Th-Fr {night}; Sa {off}": True,
             f"Sa-Mo {night}": False,
             f"{friday} {off}; Mo-Su {night}": False,
