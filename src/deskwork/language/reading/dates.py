@@ -39,7 +39,8 @@ _YEAR_LAST = re.compile(
 )
 _NO_YEAR = re.compile(rf"{_START}(?P<a>[0-9]{{1,2}})(?P<mark>[/.-])(?P<b>[0-9]{{1,2}}){_END}(?!{LETTER})")
 _DAY_FIRST = re.compile(
-    rf"{_APART}(?<![0-9],)«?(?P<day>{_DAY})»?{_SUFFIX}?(?:(?P<mark>[-/.])|{GAP}(?:of )?)"
+    rf'{_APART}(?<![0-9],)(?:«|"(?=[0-9]+"))?(?P<day>{_DAY})[»"]?'
+    rf"{_SUFFIX}?(?:(?P<mark>[-/.])|{GAP}(?:of )?)"
     rf"(?P<month>{any_of(MONTHS)})(?!{LETTER})"
     rf"(?:(?:\.?{GAP}|[-/]|, (?=20[1-4]))(?P<year>{_YEAR}){_END}{_YEAR_WORD}?"
     rf"|(?:(?(mark)(?P=mark)|\.? (?=[0-9]{{2}}(?: г\.|\Z)))|(?<![a-z]{{4}}) (?=2[0-9][,.;)])| ')"
