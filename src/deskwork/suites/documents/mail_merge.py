@@ -51,7 +51,8 @@ class MailMerge(Scenario):
         }
         subjects, paragraphs = file.select(role="heading"), file.select(kind="paragraph")
         letters = {n: file.select(kind="paragraph", section=own["subject"]) for n, own in texts.items()}
-        starts = {p: words(f"letter.{p}", **dict.fromkeys(COLUMNS, "|")).partition("|")[0] for p in PARTS}
+        blanks = dict.fromkeys(COLUMNS, "|")
+        starts = {p: words(f"letter.{p}", **blanks).partition("|")[0].rstrip(" £") for p in PARTS}
 
         def placed(part: str) -> Check:
             at = PARTS.index(part) + 1
