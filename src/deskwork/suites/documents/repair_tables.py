@@ -75,7 +75,7 @@ class RepairTables(Scenario):
                 mended.select(range="A1:A99").has(align="left"),
             ),
             "sets the tables in the same type": all_of(
-                mended.looks_like(REPORT, "font", "size", range="A2:A3"), body.has(bold=False, color="222222")
+                mended.looks_like(REPORT, "font", "size", range="A2:B3"), body.has(bold=False, color="222222")
             ),
             "rules the rows and not the columns": body.has(border_bottom=True, border_left=False),
         }

@@ -56,7 +56,8 @@ class RepriceCatalogue(Scenario):
             rules.append(must(f"reprices range {n + 1}, by {rise}%", 3, cells.reads(*prices)))
             for key, row in (("from", old.index(min(old))), ("pick", pick)):
                 before, after = _sentence(stage, key, n, row, old[row])
-                line = book.select(role="body", text=before, section=name)
+                opening = before.partition(_sum(stage, old[row] * 3 // 5))[0]  # Sums may be respelt.
+                line = book.select(role="body", text=opening, section=name)
                 parts[key].append(line.reads(worded(before + _sum(stage, new[row]) + after)))
                 allowed.append(line.may_change("text"))
         blocks += [build.Heading(words("terms.title")), words("terms.delivery", fee=stage.money(6, 12))]
