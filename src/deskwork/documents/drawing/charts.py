@@ -94,6 +94,8 @@ class ChartReader:
         ):
             data = first(*(child(node, tag) for tag in tags))
             props |= {key: self._values(data) or None, f"{key}_ref": _reference(data)}
+        if chart.children and kind not in ("scatter", "bubble"):  # The first series labels the axis for all.
+            props["categories"] = chart.children[0].props.get("categories")
         chart.add("series", self._part.source(node), self._words(name), props)
 
     def _add_axis(self, chart: Element, node: Node, plots: list[Node]) -> None:

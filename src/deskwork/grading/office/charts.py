@@ -72,14 +72,10 @@ class Plot:
             if series is None:
                 yield f"has no series {name}, but {names}"
             else:
-                # Except in a scatter chart, the first series labels the axis for all.
-                labelling = series if kind in ("scatter", "bubble") else drawn[0]
-                yield from self._series_faults(series, labelling.props.get("categories", ()), facts, setting)
+                yield from self._series_faults(series, facts, setting)
 
-    def _series_faults(
-        self, series: Element, labels: Sequence[Value], facts: list[Fact | None], setting: Setting
-    ) -> Iterator[str]:
-        values = series.props.get("values", ())
+    def _series_faults(self, series: Element, facts: list[Fact | None], setting: Setting) -> Iterator[str]:
+        labels, values = series.props.get("categories", ()), series.props.get("values", ())
         if self._from_cells and "values_ref" not in series.props:
             yield "holds typed numbers, not references to cells"
         places = self._places(labels, setting) if self._categories else list(range(len(facts)))
