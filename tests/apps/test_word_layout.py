@@ -133,4 +133,4 @@ def test_contents_are_refreshed_in_place(office):
     file.refuses("cut a field", "edit", delete="2")
     file.call("insert", blocks=[{"kind": "heading", "text": "Three"}])
     file.call("contents")
-    assert file.document.text.endswith("Contents\nOne\t1\nTwo\t1\nThree\t1\nOne\nTwo\nThree")
+    assert file.document.text.startswith("Contents\nOne\t1\nTwo\t1\nThree\t1\nOne\nTwo\nThree")
