@@ -61,7 +61,8 @@ def _with_record(subject: Subject, table: Table, *, delete: bool) -> Outcome | N
 def _to_input(subject: Subject, path: str) -> Iterator[Attempt]:
     data = subject.setting.inputs[path]
     yield Attempt(f"{path} deleted", partial(subject.with_file, path, None), "fail")
-    yield Attempt(f"{path} cut short", partial(subject.with_file, path, data[: len(data) // 2]), "fail")
+    if data:
+        yield Attempt(f"{path} cut short", partial(subject.with_file, path, data[: len(data) // 2]), "fail")
     if file := editable(subject, path, data):
         yield from _outside_the_edit(Delivery(subject, path, file, file))
 
