@@ -15,7 +15,8 @@ class ReopeningText(Scenario):
         stage.user, manager = stage.cast.colleague("marketing"), stage.cast.colleague("operations")
         draws, limit, ending = stage.draws, int(stage.words("limit")), stage.words("ending")
         planned, moved = stage.day(draws.integer(6, 9)), stage.day(draws.integer(13, 17))
-        hour, discount = time(draws.integer(9, 11), 30), stage.money(5, 15, 1)
+        # In yuan, 14 would be the limit that the request names.
+        hour, discount = time(draws.integer(9, 11), 30), stage.money(5, 13, 1)
         first_code, new_code, staff_code = draws.sample(
             ["NEWHOME", "BACKHOME", "OPENDOORS", "COSYHOME", "FRESHLOOK"], 3
         )
