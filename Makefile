@@ -37,7 +37,8 @@ lint: $(VENV)/.tools
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# Every scenario on seeds 0-2 in all languages, with a sample of each row's attempts. It needs LibreOffice.
+# Every scenario on seeds 0-2 in all languages, with a sample of each row's attempts.
+# Then the documents suite's files go through LibreOffice.
 audit: $(VENV)/.tools
 	$(BIN)/deskwork audit --lang all
 	$(BIN)/pytest --quiet tests/suites/resaved.py
