@@ -81,7 +81,7 @@ def peer(name, script, *arguments):
 
 
 def first_episode():
-    code = f"import deskwork; deskwork.Episode({TASK!r}).close()"
+    code = f"import deskwork; deskwork.Episode({TASK!r}).call('mail_search')"
     return median_ms(lambda: subprocess.run([sys.executable, "-c", code], check=True), 3)
 
 

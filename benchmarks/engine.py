@@ -54,8 +54,14 @@ def build_seconds():
 
 
 def open_episode():
+    """With a first call, since the database is opened only then."""
     (task,) = deskwork.list_tasks(TASK)
-    return median_ms(lambda: deskwork.Episode(task).close(), 500)
+
+    def open_and_call():
+        with deskwork.Episode(task) as episode:
+            episode.call("mail_search", page_size=1)
+
+    return median_ms(open_and_call, 500)
 
 
 def list_call():

@@ -86,8 +86,9 @@ class Attempt:
             seen = self.events
             self._take(parser.feed(chunk))
             if self._stream.ended:
-                stall.reschedule(None)
-                await _drain(content)
+                if not content.at_eof():
+                    stall.reschedule(None)
+                    await _drain(content)
                 return self._stream.body
             if self.events > seen:
                 self._postpone(stall)
@@ -134,7 +135,6 @@ class Attempt:
 
 async def _drain(content: aiohttp.StreamReader) -> None:
     """A connection is reused only if it was read to its end, but a whole reply is not held up for that."""
-    if not content.at_eof():
-        with suppress(TimeoutError, aiohttp.ClientError):
-            async with asyncio.timeout(0.25):
-                await content.read()
+    with suppress(TimeoutError, aiohttp.ClientError):
+        async with asyncio.timeout(0.25):
+            await content.read()

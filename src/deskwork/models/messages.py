@@ -79,6 +79,8 @@ class Usage:
     """A server reported no usage, so some of these tokens are guessed from the size of the text."""
 
     def __add__(self, other: "Usage") -> "Usage":
+        if self is NO_USAGE:
+            return other
         costs = [cost for cost in (self.cost_usd, other.cost_usd) if cost is not None]
         return Usage(
             tokens_in=self.tokens_in + other.tokens_in,
@@ -89,6 +91,9 @@ class Usage:
             tokens_cache_written=self.tokens_cache_written + other.tokens_cache_written,
             tokens_estimated=self.tokens_estimated or other.tokens_estimated,
         )
+
+
+NO_USAGE = Usage()
 
 
 @dataclass(frozen=True)

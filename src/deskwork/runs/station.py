@@ -37,8 +37,8 @@ class Station:
         model = PaidModel(self.models[job.model], job, self.ledger) if job.model else None
         made = await attempt(job, self.matrix, model, hidden=(self.out,))
         _require_room()
-        parts = made.ending, made.outcome, made.trajectory, made.pictures
-        return Done(made.result, await asyncio.to_thread(episode_files, *parts))
+        # Serialising holds the GIL throughout, so a thread would not free the loop.
+        return Done(made.result, episode_files(made.ending, made.outcome, made.trajectory, made.pictures))
 
 
 def _require_room() -> None:

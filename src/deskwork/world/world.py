@@ -61,8 +61,16 @@ class World:
         self._unattended = unattended or Unattended()
         self._cues = state.cues
         self._agenda = list(state.agenda)
-        self.db = Database(self._overlay.connect(), state.language.zone, state.searched)
-        self.db.journal += state.journal
+        self._journal = state.journal
+        self._db: Database | None = None
+
+    @property
+    def db(self) -> Database:
+        """Opened by the thread that first uses it. A spare one would wait for the GIL at each page."""
+        if self._db is None:
+            self._db = Database(self._overlay.connect(), self.language.zone, self._searched)
+            self._db.journal += self._journal
+        return self._db
 
     def context(self, user: str = "", computer: Computer | None = None) -> Context:
         return Context(self.db, self.language, self.now, self.draws, user, computer, self._unattended)
@@ -117,7 +125,8 @@ class World:
         )
 
     def close(self) -> None:
-        self.db.close()
+        if self._db:
+            self._db.close()
 
     def _next_event(self) -> tuple[datetime, _Due | Timer] | None:
         events: list[tuple[datetime, _Due | Timer]] = [(due.at, due) for due in self._agenda]
