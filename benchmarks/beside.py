@@ -16,15 +16,17 @@ from benchmarks.engine import TASK, list_call, median_ms, open_episode
 from tests.model_server import ModelServer, Say
 
 ROOT = Path(__file__).parents[1]
+APPWORLD = "appworld_side.py"
 CROWDED = "workflows/book-meeting/0/en"
-CALL = "mail_search", {"page_size": 5}
+# The peers' tool only returns a ready text. The first is as near to that as Deskwork has.
+CALLS = {"clock_now": {}, "mail_search": {"page_size": 5}}
 STEPS, EPISODES, CONCURRENCY, ROUNDS = 20, 40, 8, 3
 
 
-def serve(pipe):
+def serve(pipe, tool):
     def script(seen):
         server.requests.clear()
-        return Say(calls=[CALL]) if seen.assistant_turns < STEPS - 1 else Say("Done.")
+        return Say(calls=[(tool, CALLS[tool])]) if seen.assistant_turns < STEPS - 1 else Say("Done.")
 
     with ModelServer(script, key=None) as server:
         pipe.send(server.url)
@@ -32,10 +34,10 @@ def serve(pipe):
 
 
 @contextmanager
-def model_server():
+def model_server(tool):
     """In another process, so that its CPU is nobody's."""
     ours, theirs = multiprocessing.Pipe()
-    server = multiprocessing.get_context("spawn").Process(target=serve, args=[theirs])
+    server = multiprocessing.get_context("spawn").Process(target=serve, args=[theirs, tool])
     server.start()
     try:
         yield ours.recv()
@@ -44,18 +46,18 @@ def model_server():
         server.join()
 
 
-def describe_work(url):
+def describe_work(url, tool):
     Path("deskwork.toml").write_text(f'[models.m]\nmodel = "openai/gpt-4o"\nbase_url = "{url}"\n')
     with deskwork.Episode(CROWDED) as episode:
         functions = [
-            {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
-            for tool in episode.tools
+            {"name": each.name, "description": each.description, "parameters": each.parameters}
+            for each in episode.tools
         ]
         work = {
             "system": episode.system_prompt,
             "request": episode.instruction,
             "tools": [{"type": "function", "function": function} for function in functions],
-            "result": json.dumps(episode.call(CALL[0], **CALL[1]), separators=(",", ":")),
+            "result": json.dumps(episode.call(tool, **CALLS[tool]), separators=(",", ":")),
         }
     sizes = {"url": url, "steps": STEPS, "episodes": EPISODES, "concurrency": CONCURRENCY}
     Path("work.json").write_text(json.dumps(work | sizes))
@@ -85,31 +87,44 @@ def first_episode():
     return median_ms(lambda: subprocess.run([sys.executable, "-c", code], check=True), 3)
 
 
-def one_round():
-    """Each pair is measured back to back, since a shared host's speed drifts."""
-    step, appworld = own_step(), "appworld_side.py"
+def steps():
+    step = own_step()
     yield "CPU for a step, against a bare loop", step, peer(None, "bare_loop.py"), "at most 3.5"
     yield "CPU for a step, against Inspect AI", step, peer("inspect", "inspect_side.py"), "at most 1/50"
-    theirs = peer("appworld", appworld, "measure")
+
+
+def episodes():
+    theirs = peer("appworld", APPWORLD, "measure")
     yield "open an errand, against AppWorld", open_episode(), theirs["open"], "at most 1/10"
-    listing = list_call()
-    yield "list 20 records, against AppWorld's median", listing, theirs["list"], "at most 1/100"
-    yield "list 20 records, against AppWorld's slowest", listing, theirs["slowest list"], "at most 1/100"
-    cold = median_ms(lambda: peer("appworld", appworld, "first"), 1)
+    listing, lists = list_call(), theirs["lists"]
+    median = statistics.median(lists)
+    yield f"list 20 records, against the median of {len(lists)}", listing, median, "at most 1/100"
+    yield "list 20 records, against the slowest", listing, max(lists), "at most 1/100"
+    cold = median_ms(lambda: peer("appworld", APPWORLD, "first"), 1)
     yield "import and first episode, against AppWorld", first_episode(), cold, "at most 1/5"
 
 
+def compare(pairs):
+    """Each pair is measured back to back, since a shared host's speed drifts."""
+    for rounds in zip(*(list(pairs()) for _ in range(ROUNDS)), strict=True):
+        what, _, _, target = rounds[0]
+        ours, theirs = (statistics.median(row[side] for row in rounds) for side in (1, 2))
+        ratios = sorted(row[1] / row[2] for row in rounds)
+        shown = ", ".join(f"{ratio:.1f}" if ratio > 1 else f"1/{1 / ratio:.1f}" for ratio in ratios)
+        print(f"{what:44} {ours:8.2f} {theirs:8.2f}  {shown}  (target {target})", flush=True)
+
+
 def main():
-    with tempfile.TemporaryDirectory() as folder, chdir(folder), model_server() as url:
-        print(f"A step shows {describe_work(url)} tools. Medians of {ROUNDS} rounds, in ms:")
-        peer("appworld", "appworld_side.py", "prepare")
-        own_step(1)
-        for rounds in zip(*(list(one_round()) for _ in range(ROUNDS)), strict=True):
-            what, _, _, target = rounds[0]
-            ours, theirs = (statistics.median(row[side] for row in rounds) for side in (1, 2))
-            ratios = sorted(row[1] / row[2] for row in rounds)
-            shown = ", ".join(f"{ratio:.1f}" if ratio > 1 else f"1/{1 / ratio:.1f}" for ratio in ratios)
-            print(f"{what:44} {ours:8.2f} {theirs:8.2f}  {shown}  (target {target})")
+    print(f"Medians of {ROUNDS} rounds, in ms.")
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        for tool in CALLS:
+            with model_server(tool) as url:
+                print(f"Each step shows {describe_work(url, tool)} tools and calls {tool}:")
+                own_step(1)
+                compare(steps)
+        print("Episodes:")
+        peer("appworld", APPWORLD, "prepare")
+        compare(episodes)
 
 
 if __name__ == "__main__":

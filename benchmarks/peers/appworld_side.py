@@ -10,6 +10,7 @@ import statistics
 import sys
 import time
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 
 from appworld import AppWorld
@@ -23,7 +24,12 @@ def write(path, data):
     Path(path).write_text(json.dumps(data))
 
 
-def filler(kind, number):
+def filler(name, kind, number):
+    """All rows belong to the first user."""
+    if name == "user_id":
+        return 1
+    if name == "email":
+        return f"user{number}@example.com"
     if kind in ("INTEGER", "FLOAT", "BOOLEAN"):
         return 1 if kind == "BOOLEAN" else number
     return {"DATETIME": NOW, "DATE": NOW[:10], "JSON": "[]"}.get(kind, f"text {number}")
@@ -32,10 +38,10 @@ def filler(kind, number):
 def fill(path):
     with closing(sqlite3.connect(path)) as db, db:
         for (table,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
-            kinds = [column[2] for column in db.execute(f'PRAGMA table_info("{table}")')]
-            rows = [[filler(kind, number) for kind in kinds] for number in range(1, RECORDS + 1)]
+            kinds = {column[1]: column[2] for column in db.execute(f'PRAGMA table_info("{table}")')}
+            rows = [[filler(*column, number) for column in kinds.items()] for number in range(1, RECORDS + 1)]
             with suppress(sqlite3.Error):
-                if "id" in [column[1] for column in db.execute(f'PRAGMA table_info("{table}")')]:
+                if "id" in kinds:
                     db.executemany(f'INSERT INTO "{table}" VALUES ({",".join("?" * len(kinds))})', rows)
 
 
@@ -75,22 +81,26 @@ def median_ms(action, times):
 
 
 def listings(world):
-    """The calls that give 20 records when asked for a page of 20, with no login."""
+    """The calls that give 20 records when asked for a page of 20, and need nothing but a login."""
     for app, docs in world.task.api_docs.items():
+        apis, known = getattr(world.apis, app), {}
+        with suppress(Exception):
+            user = {"username": filler("email", "", 1), "password": filler("password", "", 1)}
+            known["access_token"] = apis.login(**user)["access_token"]
         for name, doc in docs.items():
-            required = [parameter["required"] for parameter in doc["parameters"]]
-            if "page_limit" in str(doc["parameters"]) and not any(required):
-                call = getattr(getattr(world.apis, app), name)
-                with suppress(Exception):
-                    if len(call(page_limit=RECORDS)) == RECORDS:
+            with suppress(Exception):
+                given = {p["name"]: known[p["name"]] for p in doc["parameters"] if p["required"]}
+                if "page_limit" in str(doc["parameters"]):
+                    call = partial(getattr(apis, name), page_limit=RECORDS, **given)
+                    if [type(record) for record in call()] == [dict] * RECORDS:
                         yield call
 
 
 def measure():
     reset = median_ms(lambda: episode().close(), 20)
     with episode() as world:
-        times = [median_ms(lambda call=call: call(page_limit=RECORDS), 15) for call in listings(world)]
-    print(json.dumps({"open": reset, "list": statistics.median(times), "slowest list": max(times)}))
+        times = [median_ms(call, 7) for call in listings(world)]
+    print(json.dumps({"open": reset, "lists": times}))
 
 
 if __name__ == "__main__":
