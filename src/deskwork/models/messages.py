@@ -50,9 +50,8 @@ class Message:
 
     @property
     def text(self) -> str:
-        if len(self.content) == 1 and isinstance(
-            self.content[0], str
-        ):  # Asked of every message at every step.
+        # The usual case first, since this is asked of every message at every step.
+        if len(self.content) == 1 and isinstance(self.content[0], str):
             return self.content[0]
         return "\n".join([part for part in self.content if isinstance(part, str)])
 
