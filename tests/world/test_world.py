@@ -223,3 +223,21 @@ def test_a_small_table_is_searched_for_parts_of_words_in_any_script(load):
     ]
     with pytest.raises(ToolError, match="at most 32 words"):
         found("a " * 33)
+
+
+@pytest.mark.parametrize("name", ["", "it's", 'a "b"', "}] + 1 / 0 #", "\\\n", "v0", "金额"])
+def test_a_columns_name_stays_text(load, name):
+    db = World(load().state).db
+    db.update(jars, "b", tags=None)
+    quoted = name.replace('"', '""')
+    assert db.all(f'SELECT tags AS "{quoted}" FROM jar_jars') == [{name: ["glass"]}, {name: None}]
+
+
+@pytest.mark.parametrize(
+    ("page", "size", "names", "following"),
+    [(1, 1, "B", 2), (2, 1, "A", None), (1, 3, "BA", None), (3, 1, "", None)],
+)
+def test_a_page_shows_only_its_own_rows_and_counts_all(load, page, size, names, following):
+    db = World(load().state).db
+    found = db.page_shown(lambda row: row["name"].upper(), jars.where().order_by("name DESC"), page, size)
+    assert (found.items, found.total, found.next_page) == (list(names), 2, following)

@@ -1,7 +1,7 @@
 """Values on their way into and out of SQLite."""
 
 import base64
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, date, datetime
 from functools import cache, lru_cache
 from typing import Any
@@ -10,6 +10,9 @@ from zoneinfo import ZoneInfo
 import orjson
 
 Decoder = Callable[[Any], Any]
+Layout = tuple[tuple[str, str], ...]
+"""Each column's name and declared type."""
+Reader = Callable[[Iterable[Sequence[Any]]], list[dict[str, Any]]]
 
 _AS_THEY_ARE = frozenset([str, int, bool, float, type(None)])
 
@@ -49,6 +52,21 @@ def json_decoders(zone: ZoneInfo) -> dict[str, Decoder]:
         "JSON": orjson.loads,
         "BLOB": lambda data: base64.b64encode(data).decode(),
     }
+
+
+@lru_cache(2048)
+def reader(layout: Layout, decoding: Callable[[ZoneInfo], dict[str, Decoder]], zone: ZoneInfo) -> Reader:
+    """Turns stored records into rows. Compiled as a dataclass's methods are, since loops are slower."""
+    decoders = decoding(zone)
+    variables = "".join(f"v{place}, " for place in range(len(layout)))
+    items = ", ".join(
+        f"{name!r}: None if v{place} is None else {kind}(v{place})"
+        if kind in decoders
+        else f"{name!r}: v{place}"
+        for place, (name, kind) in enumerate(layout)
+    )
+    compiled: Reader = eval(f"lambda records: [{{{items}}} for ({variables}) in records]", dict(decoders))
+    return compiled
 
 
 def from_json(value: Any, declared_type: str) -> object:

@@ -1,10 +1,9 @@
 """Plain SQL on one connection, with a journal of every row that changes."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
-from itertools import repeat
 from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
 
@@ -13,7 +12,7 @@ from pydantic import BaseModel
 
 from deskwork.config.errors import ToolError
 from deskwork.world.changes import Actor, Change
-from deskwork.world.columns import Decoder, from_json, json_decoders, python_decoders, stored
+from deskwork.world.columns import Layout, from_json, json_decoders, python_decoders, reader, stored
 from deskwork.world.draws import Draws
 from deskwork.world.fields import Page
 from deskwork.world.indexing import Indexer, Searched
@@ -31,11 +30,12 @@ class Database:
         self.call = 0
         self._connection = connection
         self._zone = zone
-        self._decoders = python_decoders(zone)
         self._touched: list[tuple[str, Any, Any, Actor]] = []
-        self._layouts: dict[str, list[tuple[str, str]]] = {}
+        self._layouts: dict[str, Layout] = {}
         self._indexer = Indexer(connection, searched)
         connection.execute("PRAGMA foreign_keys = ON")
+        # Otherwise SQLite compiles a statement anew each time its LIMIT is bound.
+        connection.config(apsw.SQLITE_DBCONFIG_ENABLE_QPSG, 1)
 
     def all(self, query: Query | str, *values: object) -> list[Row]:
         if isinstance(query, Query):
@@ -43,7 +43,7 @@ class Database:
         self._indexer.before_statement(query)
         cursor = self._connection.execute(query, list(map(stored, values)))
         try:
-            rows = _decoded(cursor, cursor.get_description(), self._decoders)
+            rows = reader(cursor.get_description(), python_decoders, self._zone)(cursor)
         except apsw.ExecutionCompleteError:
             rows = []
         self._indexer.after_statement()
@@ -72,12 +72,13 @@ class Database:
 
     def page(self, model: type[M], query: Query, page: int, page_size: int) -> Page[M]:
         """Only the columns that the model shows are read."""
-        source, skipped = query.source, (page - 1) * page_size
-        sql = f"SELECT {_columns_shown(model, query.table)} {source} ORDER BY {query.order} LIMIT ? OFFSET ?"
-        rows = self.all(sql, *query.values, page_size, skipped)
-        is_last = 0 < len(rows) < page_size
-        total = skipped + len(rows) if is_last else self.value(f"SELECT count(*) {source}", *query.values)
+        rows, total = self._part(_columns_shown(model, query.table), query, page, page_size)
         return Page.of_rows(model, rows, total, page, page_size)
+
+    def page_shown(self, show: Callable[[Row], M], query: Query, page: int, page_size: int) -> Page[M]:
+        """For items that take more than their own row."""
+        rows, total = self._part("*", query, page, page_size)
+        return Page.holding(list(map(show, rows)), total, page, page_size)
 
     def insert(self, table: Table, /, **columns: object) -> Row:
         values = {name: stored(value) for name, value in columns.items()}
@@ -200,6 +201,15 @@ class Database:
     def close(self) -> None:
         self._connection.close()
 
+    def _part(self, columns: str, query: Query, page: int, page_size: int) -> tuple[list[Row], int]:
+        """A page's rows, and how many there are on all pages."""
+        source, skipped = query.source, (page - 1) * page_size
+        sql = f"SELECT {columns} {source} ORDER BY {query.order} LIMIT ? OFFSET ?"
+        rows = self.all(sql, *query.values, page_size, skipped)
+        is_last = 0 < len(rows) < page_size
+        total = skipped + len(rows) if is_last else self.value(f"SELECT count(*) {source}", *query.values)
+        return rows, total
+
     def _note(self, update: apsw.PreUpdate) -> None:
         # Unlike a session's changeset, this hook gives whole rows in order, with the actor of the moment.
         if "_search_" not in update.table_name:
@@ -208,12 +218,12 @@ class Database:
     def _plain(self, table: str, values: Sequence[Any] | None) -> Row | None:
         if values is None:
             return None
-        return _decoded([values], self._layout(table), json_decoders(self._zone))[0]
+        return reader(self._layout(table), json_decoders, self._zone)([values])[0]
 
-    def _layout(self, table: str) -> list[tuple[str, str]]:
+    def _layout(self, table: str) -> Layout:
         if table not in self._layouts:
             columns = self.all("SELECT name, type FROM pragma_table_info(?)", table)
-            self._layouts[table] = [(column["name"], column["type"]) for column in columns]
+            self._layouts[table] = tuple((column["name"], column["type"]) for column in columns)
         return self._layouts[table]
 
     def _unused_id(self, table: Table, values: Mapping[str, object]) -> int:
@@ -224,18 +234,6 @@ class Database:
             candidate = FIRST_ID + int.from_bytes(digest) % (LAST_ID - FIRST_ID + 1)
             if not self.all(f"SELECT 1 FROM {table.name} WHERE id = ?", candidate):
                 return candidate
-
-
-def _decoded(
-    records: Iterable[Sequence[Any]], layout: Sequence[tuple[str, str]], decoders: Mapping[str, Decoder]
-) -> list[Row]:
-    rows = list(map(dict, map(zip, repeat([name for name, _ in layout]), records)))
-    for name, kind in layout:
-        if decode := decoders.get(kind):
-            for row in rows:
-                if (value := row[name]) is not None:
-                    row[name] = decode(value)
-    return rows
 
 
 @cache

@@ -67,8 +67,8 @@ class Table:
         sums = {name: f"{row[name] / 100:.2f}" for name in self.money if isinstance(row.get(name), int)}
         return ", ".join(f"{name} {str(sums.get(name, row[name]))[:500]}" for name in names)
 
-    def where(self, condition: str = "true", *values: object) -> "Query":
-        return Query(self, (f"({condition})",), values)
+    def where(self, condition: str = "", *values: object) -> "Query":
+        return Query(self, (f"({condition})",) if condition else (), values)
 
     def schema(self) -> list[str]:
         statements = [f"CREATE TABLE {self.name} ({self.columns})"]
@@ -120,5 +120,10 @@ class Query(NamedTuple):
         return Query(self.table, self.conditions, self.values, f"{order}, rowid")
 
     @property
+    def where_clause(self) -> str:
+        # With no WHERE at all, SQLite counts a table without reading its rows.
+        return f"WHERE {' AND '.join(self.conditions)}" if self.conditions else ""
+
+    @property
     def source(self) -> str:
-        return f"FROM {self.table.name} WHERE {' AND '.join(self.conditions)}"
+        return f"FROM {self.table.name} {self.where_clause}"

@@ -63,11 +63,9 @@ def search(
         row["email"]: row["position"] for row in ctx.db.all("SELECT email, position FROM people_directory")
     }
     found.sort(key=lambda each: (each["start"], each["end"], positions[each["organiser"]], each["title"]))
-    items = [
-        Summary(**_shown(ctx, each), guest_count=len(each["guests"]))
-        for each in Page.cut_from(found, page, page_size).items
-    ]
-    return Page.holding(items, len(found), page, page_size)
+    return Page.cut_from(
+        found, page, page_size, lambda each: Summary(**_shown(ctx, each), guest_count=len(each["guests"]))
+    )
 
 
 @app.tool()

@@ -26,8 +26,7 @@ def list_people(
     if channel_id is not None:
         inside = "email IN (SELECT person FROM chat_members WHERE channel_id = ?)"
         found = found.where(inside, visible_channel(ctx, channel_id)["id"])
-    rows = ctx.db.all(found)
-    return Page.cut_from(rows, page, page_size, lambda row: _shown(ctx, row))
+    return ctx.db.page_shown(lambda row: _shown(ctx, row), found, page, page_size)
 
 
 @app.tool(writes=True)

@@ -120,7 +120,4 @@ def shown(ctx: Context, message: Row) -> Message:
 
 
 def _page(ctx: Context, found: Query, page: int, page_size: int) -> Page[Message]:
-    total = ctx.db.value(f"SELECT count(*) {found.source}", *found.values)
-    sql = f"SELECT * {found.source} ORDER BY {found.order} LIMIT ? OFFSET ?"
-    rows = ctx.db.all(sql, *found.values, page_size, (page - 1) * page_size)
-    return Page.holding([shown(ctx, row) for row in rows], total, page, page_size)
+    return ctx.db.page_shown(lambda row: shown(ctx, row), found, page, page_size)

@@ -32,8 +32,9 @@ def search_directory(
         .where_given("office = ?", _key(ctx, people.offices, "city", office))
         .where_given("manager = ?", manager and people.by_email(ctx, manager).email)
     )
-    rows = ctx.db.all(found.order_by("position"))
-    return Page.cut_from([Colleague(**_described(ctx, row)) for row in rows], page, page_size)
+    return ctx.db.page_shown(
+        lambda row: Colleague(**_described(ctx, row)), found.order_by("position"), page, page_size
+    )
 
 
 @app.tool()

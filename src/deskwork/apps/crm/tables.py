@@ -43,6 +43,7 @@ contacts = app.table(
         merged_into INTEGER,
         created_at TIMESTAMP NOT NULL
         """,
+        indexes=["created_at DESC"],
         search=["name", "title", "email", "phone", "account"],
         harmless=["account"],
         is_discarded=lambda row: row["merged_into"] is not None,
@@ -69,6 +70,7 @@ leads = app.table(
         contact_id INTEGER REFERENCES crm_contacts,
         created_at TIMESTAMP NOT NULL
         """,
+        indexes=["created_at DESC"],
     )
 )
 
@@ -91,6 +93,7 @@ deals = app.table(
         stage_since TIMESTAMP NOT NULL,
         created_at TIMESTAMP NOT NULL
         """,
+        indexes=["created_at DESC"],
         harmless=["account", "stage_since"],
         money=["amount"],
     )
@@ -130,7 +133,7 @@ activities = app.table(
         created_by TEXT NOT NULL,
         created_at TIMESTAMP NOT NULL
         """,
-        indexes=["account_id"],
+        indexes=["account_id", "day DESC, created_at DESC"],
         harmless=["account"],
         reaches_others=lambda row: row["owner"] != row["created_by"],
         audience=lambda row: {row["owner"]} - {row["created_by"]},
@@ -155,6 +158,7 @@ invoices = app.table(
         status TEXT NOT NULL,  -- open, paid or void
         void_reason TEXT
         """,
+        indexes=["issued_on"],
         harmless=["account", "void_reason"],
         # Its number stays in the books even when it is void.
         reaches_others=lambda row: True,
@@ -179,6 +183,7 @@ payments = app.table(
         recorded_by TEXT NOT NULL,
         is_reversed BOOLEAN NOT NULL DEFAULT false
         """,
+        indexes=["paid_on"],
         harmless=["account"],
         moves_money=True,
         is_discarded=lambda row: row["is_reversed"],

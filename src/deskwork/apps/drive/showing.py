@@ -27,9 +27,7 @@ def shown(ctx: Context, item: Row) -> Item:
 def page_of(
     ctx: Context, query: Query, page: int, page_size: int, show: Callable[[Context, Row], M]
 ) -> Page[M]:
-    found = ctx.db.all(f"SELECT id {query.source} ORDER BY {query.order}", *query.values)
-    rows = (ctx.db.get(query.table, row["id"]) for row in Page.cut_from(found, page, page_size).items)
-    return Page.holding([show(ctx, row) for row in rows], len(found), page, page_size)
+    return ctx.db.page_shown(lambda row: show(ctx, row), query, page, page_size)
 
 
 def url_of(ctx: Context, item: Row) -> str:

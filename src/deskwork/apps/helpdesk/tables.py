@@ -43,6 +43,7 @@ tickets = app.table(
         first_response_at TIMESTAMP,
         solved_at TIMESTAMP
         """,
+        indexes=["created_at DESC"],
         search=["subject", "description", "customer_name"],
         harmless=["first_response_due", "resolution_due", "solved_at"],
     )
@@ -92,6 +93,7 @@ ratings = app.table(
         comment TEXT NOT NULL,
         time TIMESTAMP NOT NULL
         """,
+        indexes=["time DESC"],
     )
 )
 

@@ -72,8 +72,8 @@ def list_employees(
         .where_given("hired_on >= ?", hired_since)
         .where_given("hired_on <= ?", hired_until)
     )
-    rows = ctx.db.all(found.order_by("personnel_number"))
-    return Page.cut_from(rows, page, page_size, lambda row: employee_view(ctx, row))
+    in_order = found.order_by("personnel_number")
+    return ctx.db.page_shown(lambda row: employee_view(ctx, row), in_order, page, page_size)
 
 
 @app.tool()

@@ -144,8 +144,8 @@ def list_holders(
     """
     stakes = ctx.db.all(of_company(ctx, holdings.where(), ticker).order_by("percent DESC"))
     wanted = fold(holder or "")
-    found = [Holding.model_validate(row) for row in stakes if not wanted or wanted in fold(row["holder"])]
-    return Page.cut_from(found, page, page_size)
+    found = [row for row in stakes if not wanted or wanted in fold(row["holder"])]
+    return Page.cut_from(found, page, page_size, Holding.model_validate)
 
 
 @app.tool(group="research")

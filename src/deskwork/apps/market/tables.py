@@ -67,7 +67,7 @@ reports = app.table(
         balance_sheet JSON,
         cash_flow JSON
         """,
-        indexes=["ticker"],
+        indexes=["ticker", "day DESC"],
         money=["revenue_estimate", "revenue"],
     )
 )
@@ -84,6 +84,7 @@ dividends = app.table(
         pay_day DATE NOT NULL,
         amount INTEGER NOT NULL
         """,
+        indexes=["ticker"],
         money=["amount"],
     )
 )
@@ -116,6 +117,7 @@ news = app.table(
         headline TEXT NOT NULL,
         body TEXT NOT NULL
         """,
+        indexes=["time DESC"],
         search=["ticker", "headline", "body"],
     )
 )

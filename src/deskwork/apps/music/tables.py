@@ -58,6 +58,7 @@ tracks = app.table(
         version TEXT NOT NULL,
         original_id INTEGER  -- the studio track of a live or remastered one
         """,
+        indexes=["plays DESC"],
         search=["title", "artist", "album"],
     )
 )

@@ -41,6 +41,7 @@ papers = app.table(
         retracted_on DATE,
         retraction_notice TEXT
         """,
+        indexes=["published_on DESC"],
         search=["title", "authors", "abstract", "venue"],
     )
 )

@@ -87,8 +87,8 @@ def list_charges(
         .within_days("time", since, until, ctx.language.zone)
     )
     rows = ctx.db.all(found.order_by("time DESC, rowid DESC"))
-    wanted = [Charge.model_validate(row) for row in rows if fold(merchant or "") in fold(row["merchant"])]
-    return Page.cut_from(wanted, page, page_size)
+    wanted = [row for row in rows if not merchant or fold(merchant) in fold(row["merchant"])]
+    return Page.cut_from(wanted, page, page_size, Charge.model_validate)
 
 
 def own_card(ctx: Context, card_id: int | None = None) -> Row:

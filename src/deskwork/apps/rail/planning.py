@@ -100,15 +100,7 @@ def search_connections(
     for pair in sorted(pairs, key=lambda pair: (-pair[0].departs.timestamp(), pair[1].arrives)):
         if not best or pair[1].arrives < best[0][1].arrives:
             best.insert(0, pair)
-    shown = [
-        Connection(
-            minutes=_minutes(first, second),
-            minutes_to_change=(second.departs - first.arrives) // timedelta(minutes=1),
-            legs=[_service(ctx, first), _service(ctx, second)],
-        )
-        for first, second in Page.cut_from(best, page, page_size).items
-    ]
-    return Page.holding(shown, len(best), page, page_size)
+    return Page.cut_from(best, page, page_size, lambda pair: _connection(ctx, *pair))
 
 
 @app.tool()
@@ -165,6 +157,14 @@ def _pairs(ctx: Context, origins: list[str], ends: list[str], day: date) -> Iter
 def _fits(first: Leg, last: Leg, depart_after: str, arrive_by: str | None) -> bool:
     in_time = arrive_by is None or f"{last.arrives:%Y-%m-%d %H:%M}" <= f"{first.departs:%Y-%m-%d} {arrive_by}"
     return in_time and f"{first.departs:%H:%M}" >= depart_after
+
+
+def _connection(ctx: Context, first: Leg, second: Leg) -> Connection:
+    return Connection(
+        minutes=_minutes(first, second),
+        minutes_to_change=(second.departs - first.arrives) // timedelta(minutes=1),
+        legs=[_service(ctx, first), _service(ctx, second)],
+    )
 
 
 def _minutes(first: Leg, last: Leg) -> int:

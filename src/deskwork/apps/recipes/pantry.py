@@ -33,8 +33,8 @@ def list_ingredients(
     Args:
         query: Part of the name.
     """
-    found = [Ingredient(**row) for row in stock(ctx).values() if fold(query) in fold(row["name"])]
-    return Page.cut_from(found, page, page_size)
+    found = [row for row in stock(ctx).values() if not query or fold(query) in fold(row["name"])]
+    return Page.cut_from(found, page, page_size, Ingredient.model_validate)
 
 
 @app.tool()

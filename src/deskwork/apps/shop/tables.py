@@ -35,6 +35,7 @@ products = app.table(
         rating REAL,
         review_count INTEGER NOT NULL DEFAULT 0
         """,
+        indexes=["review_count DESC"],
         search=["name", "description", "brand", "seller"],
         money=["price"],
     )

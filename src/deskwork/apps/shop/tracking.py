@@ -32,8 +32,8 @@ def list_orders(
     rows = [
         row | {"status": status_of(ctx, row)} for row in ctx.db.all(found.order_by("time DESC, rowid DESC"))
     ]
-    wanted = [OrderSummary.model_validate(row) for row in rows if status in (None, row["status"])]
-    return Page.cut_from(wanted, page, page_size)
+    wanted = [row for row in rows if status in (None, row["status"])]
+    return Page.cut_from(wanted, page, page_size, OrderSummary.model_validate)
 
 
 @app.tool(group="orders")

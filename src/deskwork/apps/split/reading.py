@@ -52,9 +52,13 @@ def list_expenses(
         .where_given("day >= ?", since)
         .where_given("day <= ?", until)
     )
-    rows = ctx.db.all(found.order_by("day DESC, time DESC, rowid DESC"))
-    shown = [ExpenseSummary(**row, your_part=row["parts"].get(ctx.user, 0)) for row in rows]
-    return Page.cut_from(shown, page, page_size)
+    newest_first = found.order_by("day DESC, time DESC, rowid DESC")
+    return ctx.db.page_shown(
+        lambda row: ExpenseSummary(**row, your_part=row["parts"].get(ctx.user, 0)),
+        newest_first,
+        page,
+        page_size,
+    )
 
 
 @app.tool(group="expenses")

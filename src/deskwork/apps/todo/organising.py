@@ -51,8 +51,8 @@ def list_projects(
         archived: List the archived ones instead.
     """
     found = my_projects(ctx).where("is_archived = ?", archived).order_by("created_at")
-    rows = ctx.db.all(found.where_given("instr(members, json_quote(?))", member))
-    return Page.cut_from(rows, page, page_size, lambda row: Project(**row, **_counts(ctx, row)))
+    found = found.where_given("instr(members, json_quote(?))", member)
+    return ctx.db.page_shown(lambda row: Project(**row, **_counts(ctx, row)), found, page, page_size)
 
 
 @app.tool()

@@ -50,7 +50,7 @@ def list_comments(
     found = found.within_days("time", since, until, ctx.language.zone)
     rows = ctx.db.all(found.order_by("likes DESC" if sort == "likes" else "time DESC, rowid DESC"))
     matching = [row for row in rows if fold(query) in fold(f"{row['author_name']} {row['text']}")]
-    return Page.cut_from([Comment.model_validate(row) for row in matching], page, page_size)
+    return Page.cut_from(matching, page, page_size, Comment.model_validate)
 
 
 @app.tool(writes=True, group="comments")

@@ -57,7 +57,7 @@ def get_analytics(
     rows = ctx.db.all(
         f"SELECT {label} AS label, {video} AS video_id, {sums} {found.source} {grouping}", *found.values
     )
-    return Page.cut_from([Figures.model_validate(row) for row in rows], page, page_size)
+    return Page.cut_from(rows, page, page_size, Figures.model_validate)
 
 
 @app.tool(writes=True, group="studio")

@@ -54,19 +54,19 @@ def search(
     share = 3 if _HAN_RUNS.search(query) else 2
     found = exact or _ranked(ctx, scope, terms, ceil(len(terms) / share))
     patterns = [pattern for term in terms for pattern in term_patterns(term)]
-    hits = [
-        Hit(
+
+    def hit(url: str) -> Hit:
+        row = ctx.db.get(pages, url)
+        title, _, text = row["crawled"].partition("\n")
+        return Hit(
             url=row["url"],
             title=title,
             date=row["updated_on"] or row["published_on"],
             snippet=snippet(text, patterns),
             has_every_word=bool(exact),
         )
-        for url in Page.cut_from(found, page, page_size).items
-        for row in [ctx.db.get(pages, url)]
-        for title, _, text in [row["crawled"].partition("\n")]
-    ]
-    return Page.holding(hits, len(found), page, page_size)
+
+    return Page.cut_from(found, page, page_size, hit)
 
 
 def _ranked(ctx: Context, scope: Query, terms: list[str], fewest: int) -> list[str]:
@@ -76,7 +76,7 @@ def _ranked(ctx: Context, scope: Query, terms: list[str], fewest: int) -> list[s
         patterns = term_patterns(term)
         for row in ctx.db.all(
             "SELECT url, title, rank FROM web_pages_search(?) AS hit"
-            f" CROSS JOIN web_pages ON web_pages.rowid = hit.rowid WHERE {' AND '.join(scope.conditions)}",
+            f" CROSS JOIN web_pages ON web_pages.rowid = hit.rowid {scope.where_clause}",
             match_expression(term),
             *scope.values,
         ):

@@ -76,6 +76,7 @@ purchase_orders = app.table(
         ordered_at TIMESTAMP NOT NULL,
         expected_on DATE NOT NULL
         """,
+        indexes=["ordered_at"],
         moves_money=True,
         reaches_others=lambda row: True,
         is_discarded=lambda row: row["status"] == "cancelled",
@@ -128,6 +129,7 @@ batches = app.table(
         recalled BOOLEAN NOT NULL DEFAULT false,
         recall_reason TEXT
         """,
+        indexes=["received_at DESC"],
         harmless=["recall_reason"],
     )
 )
@@ -161,6 +163,6 @@ movements = app.table(
         reference INTEGER,  -- the id of the order, purchase order or adjustment
         time TIMESTAMP NOT NULL
         """,
-        indexes=["sku"],
+        indexes=["sku", "time"],
     )
 )

@@ -18,6 +18,7 @@ customers = app.table(
         blocked BOOLEAN NOT NULL DEFAULT false,
         note TEXT NOT NULL DEFAULT ''
         """,
+        indexes=["joined_at DESC"],
     )
 )
 
@@ -125,6 +126,7 @@ refunds = app.table(
         refunded_by TEXT NOT NULL,
         time TIMESTAMP NOT NULL
         """,
+        indexes=["time"],
         moves_money=True,
         reaches_others=lambda row: True,
         money=["amount"],
@@ -151,6 +153,7 @@ reviews = app.table(
         replied_by TEXT,
         replied_at TIMESTAMP
         """,
+        indexes=["time DESC"],
         search=["title", "body"],
         harmless=["replied_by", "replied_at"],
     )
