@@ -12,7 +12,7 @@ from contextlib import chdir, contextmanager
 from pathlib import Path
 
 import deskwork
-from benchmarks.engine import TASK, list_call, median_ms, open_episode
+from benchmarks.engine import TASK, list_call, list_calls, median_ms, open_episode
 from tests.model_server import ModelServer, Say
 
 ROOT = Path(__file__).parents[1]
@@ -96,10 +96,11 @@ def steps():
 def episodes():
     theirs = peer("appworld", APPWORLD, "measure")
     yield "open an errand, against AppWorld", open_episode(), theirs["open"], "at most 1/10"
-    listing, lists = list_call(), theirs["lists"]
-    median = statistics.median(lists)
-    yield f"list 20 records, against the median of {len(lists)}", listing, median, "at most 1/100"
-    yield "list 20 records, against the slowest", listing, max(lists), "at most 1/100"
+    lists = list(list_calls()), theirs["lists"]
+    medians, counts = list(map(statistics.median, lists)), " and ".join(str(len(side)) for side in lists)
+    yield f"list 20 records, medians of {counts}", *medians, "at most 1/100"
+    yield "list 20 mails, against that median", list_call(), medians[1], "at most 1/100"
+    yield "list 20 records, the slowest of each", *map(max, lists), "none"
     cold = median_ms(lambda: peer("appworld", APPWORLD, "first"), 1)
     yield "import and first episode, against AppWorld", first_episode(), cold, "at most 1/5"
 

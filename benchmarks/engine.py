@@ -6,6 +6,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import deskwork
@@ -68,6 +70,18 @@ def list_call():
     with deskwork.Episode(TASK) as episode:
         assert len(episode.call("mail_search")["items"]) == 20
         return median_ms(lambda: episode.call("mail_search"), 2000)
+
+
+def list_calls():
+    """Of each tool that gives 20 records when asked for a page of 20, and needs nothing but a login."""
+    with deskwork.Episode(TASK, all_apps=True) as episode:
+        for saved in episode.call("profile_list_passwords"):
+            episode.call("profile_sign_in", **saved)
+        for tool in episode.tools:
+            call = partial(episode.call, tool.name, page_size=20)
+            with suppress(deskwork.ToolError):
+                if "page_size" in tool.parameters["properties"] and len(call().get("items", ())) == 20:
+                    yield median_ms(call, 100)
 
 
 def help_seconds():
