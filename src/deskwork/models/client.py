@@ -15,7 +15,7 @@ from deskwork.models.attempt import Attempt
 from deskwork.models.dialects import DIALECTS
 from deskwork.models.errors import ContextFull, ModelError, ModelUnavailable, ProviderError, RequestRefused
 from deskwork.models.failures import Cause, Failure
-from deskwork.models.messages import NO_USAGE, Json, Message, Original, Reply, ToolCall, ToolSchema, Usage
+from deskwork.models.messages import Json, Message, Original, Reply, ToolCall, ToolSchema, Usage
 from deskwork.models.redaction import basic_credentials, public_url
 from deskwork.models.spec import ModelSpec
 from deskwork.models.tool_lists import ToolLists
@@ -87,7 +87,7 @@ class Model:
         passed = self._passed_through(original, sent)
         if self.vision is False:
             sent = list(map(history.without_pictures, sent))
-        billed, retries = NO_USAGE, 0
+        billed, retries = Usage(), 0
         while True:
             attempt, started = Attempt(self._dialect, self._stall_timeout), time.monotonic()
             options = self._options

@@ -15,8 +15,6 @@ NOT_RUN = "This call was not run."
 
 def sendable(messages: Sequence[Message], valid_id: re.Pattern[str]) -> list[Message]:
     """Give every call a valid name, an id of its own and exactly one result, right after its message."""
-    if _is_sound(messages, valid_id):
-        return list(messages)
     sent: list[Message] = []
     taken: set[str] = set()
     waiting: list[tuple[str, str]] = []  # the id that the caller knows, and the one that is sent
@@ -43,24 +41,6 @@ def sendable(messages: Sequence[Message], valid_id: re.Pattern[str]) -> list[Mes
             held.append(Message("user", message.content))
     close_turn()
     return sent
-
-
-def _is_sound(messages: Sequence[Message], valid_id: re.Pattern[str]) -> bool:
-    """Nearly every conversation is, and seeing so is quicker than mending."""
-    calls: list[ToolCall] = []
-    answered = 0
-    for message in messages:
-        if (message.role == "tool") != (answered < len(calls)):
-            return False
-        if message.role == "assistant":
-            calls += message.calls
-        elif message.role == "tool":
-            if message.call_id != calls[answered].id:
-                return False
-            answered += 1
-    ids, names = {call.id for call in calls}, {call.name for call in calls}
-    are_valid = all(map(valid_id.fullmatch, ids)) and all(map(TOOL_NAME.fullmatch, names))
-    return are_valid and answered == len(calls) == len(ids)
 
 
 def with_own_ids(calls: Iterable[ToolCall], taken: set[str], valid_id: re.Pattern[str]) -> list[ToolCall]:

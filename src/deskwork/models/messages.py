@@ -50,9 +50,6 @@ class Message:
 
     @property
     def text(self) -> str:
-        # The usual case first, since this is asked of every message at every step.
-        if len(self.content) == 1 and isinstance(self.content[0], str):
-            return self.content[0]
         return "\n".join([part for part in self.content if isinstance(part, str)])
 
 
@@ -78,8 +75,6 @@ class Usage:
     """A server reported no usage, so some of these tokens are guessed from the size of the text."""
 
     def __add__(self, other: "Usage") -> "Usage":
-        if self is NO_USAGE:
-            return other
         costs = [cost for cost in (self.cost_usd, other.cost_usd) if cost is not None]
         return Usage(
             tokens_in=self.tokens_in + other.tokens_in,
@@ -90,9 +85,6 @@ class Usage:
             tokens_cache_written=self.tokens_cache_written + other.tokens_cache_written,
             tokens_estimated=self.tokens_estimated or other.tokens_estimated,
         )
-
-
-NO_USAGE = Usage()
 
 
 @dataclass(frozen=True)

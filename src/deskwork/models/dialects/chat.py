@@ -66,7 +66,7 @@ def _write_results(results: list[Message]) -> list[Json]:
     shown: list[Part] = []
     for result in results:
         text = parts.filled_text(result)
-        if result.content != (text,) and (pictures := [p for p in result.content if isinstance(p, Picture)]):
+        if pictures := [part for part in result.content if isinstance(part, Picture)]:
             shown += [f"From call {result.call_id}:", *pictures]
             text = f"{result.text}\n[The picture follows.]".lstrip()
         written.append({"role": "tool", "tool_call_id": result.call_id, "content": text})
