@@ -15,10 +15,10 @@ import deskwork
 from deskwork.audit.subject import Subject
 from tests.grading.office.trial import saved
 from tests.solving import failures
+from tests.suites.libreoffice import OFFLINE, failed_once_saved_again
 
 FILES = {"house-style": "report.docx", "quarterly-deck": "review.pptx"}
 CASES = ["0/en", "1/ru", "2/zh"]
-OFFLINE = ["unshare", "-rn"]
 
 every_case = pytest.mark.parametrize("case", CASES)
 
@@ -78,16 +78,9 @@ def test_a_deck_fails_when_its_chart_loses_its_colours():
     assert failure.startswith("leaves the rest alone") and "FF00FF" in failure
 
 
+@every_case
 @pytest.mark.parametrize("scenario", FILES)
-def test_the_reference_passes_once_libreoffice_has_saved_it(scenario, tmp_path):
-    if not (shutil.which("soffice") and shutil.which("unshare")) or subprocess.call([*OFFLINE, "true"]):
+def test_the_reference_passes_once_libreoffice_has_saved_it(scenario, case, tmp_path_factory):
+    if not (shutil.which("soffice") and shutil.which("bwrap")) or subprocess.call([*OFFLINE, "true"]):
         pytest.skip("needs LibreOffice, and a network namespace to run it in")
-    path = FILES[scenario]
-    files = {case: tmp_path / f"{case[0]}-{path}" for case in CASES}
-    for case, file in files.items():
-        file.write_bytes(subject_of(scenario, case).reference.files[path])
-    office = ["soffice", f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}", "--headless"]
-    conversion = ["--convert-to", path[-4:], "--outdir", tmp_path / "out", *files.values()]
-    subprocess.run([*OFFLINE, *office, *conversion], check=True, capture_output=True, timeout=300)
-    for case, file in files.items():
-        assert failed(scenario, case, (tmp_path / "out" / file.name).read_bytes()) == []
+    assert failed_once_saved_again(subject_of(scenario, case), tmp_path_factory) == {}
