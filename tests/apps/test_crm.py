@@ -165,7 +165,7 @@ def test_the_pipeline_totals_the_deals_that_the_list_shows(office, ann, zoo):
     ]
     total = office.call(ann, "crm_list_deals", stage="open")["total"]
     for by in ("owner", "month", "industry"):
-        rows = office.call(ann, "crm_summarise_pipeline", by=by)
+        rows = office.call(ann, "crm_summarise_pipeline", group_by=by)
         assert len(rows) > 1 and sum(row["deals"] for row in rows) == total
 
 

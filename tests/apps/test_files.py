@@ -16,8 +16,8 @@ def test_write_edit_copy_move_list_delete(call):
     call("write", path="заметки/a.txt", content="one two two")
     call("write", path="заметки/a.txt", content=" three", append=True)
     with pytest.raises(ToolError, match="occurs 2 times"):
-        call("edit", path="заметки/a.txt", old="two", new="2")
-    call("edit", path="заметки/a.txt", old="one", new="1")
+        call("edit", path="заметки/a.txt", old_text="two", new_text="2")
+    call("edit", path="заметки/a.txt", old_text="one", new_text="1")
     call("copy", source="заметки/a.txt", target="b.txt")
     with pytest.raises(ToolError, match="already exists"):
         call("move", source="b.txt", target="заметки/a.txt")

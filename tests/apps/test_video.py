@@ -58,13 +58,13 @@ def test_analytics_add_up_and_belong_to_the_channel(office, marketer, viewer, cl
     def figures(**filters):
         return office.call(marketer, "video_get_analytics", channel_id=clip["channel_id"], **filters)["items"]
 
-    days = figures(by="day", video_id=clip["id"], since="2026-06-08")
+    days = figures(group_by="day", video_id=clip["id"], since="2026-06-08")
     assert [(day["label"], day["views"]) for day in days] == [("2026-06-08", 30), ("2026-06-09", 5)]
     listed = office.call(viewer, "video_search", channel_id=clip["channel_id"], page_size=50)["items"]
-    by_video = {row["video_id"]: (row["views"], row["likes"]) for row in figures(by="video")}
+    by_video = {row["video_id"]: (row["views"], row["likes"]) for row in figures(group_by="video")}
     assert by_video == {item["id"]: (item["views"], item["likes"]) for item in listed}
     (total,) = figures()
-    assert total["views"] == sum(month["views"] for month in figures(by="month"))
+    assert total["views"] == sum(month["views"] for month in figures(group_by="month"))
     assert total["new_subscribers"] == office.call(viewer, "video_list_channels")[0]["subscribers"]
     with pytest.raises(ToolError, match="run the channel"):
         office.call(viewer, "video_get_analytics", channel_id=clip["channel_id"])

@@ -162,7 +162,7 @@ def update_deal(
 @app.tool(group="deals")
 def summarise_pipeline(
     ctx: Context,
-    by: Literal["stage", "owner", "month", "industry"] = "stage",
+    group_by: Literal["stage", "owner", "month", "industry"] = "stage",
     owner: Email | None = None,
     stage: StageFilter = "open",
     since: Day | None = None,
@@ -176,9 +176,9 @@ def summarise_pipeline(
     group = {
         "month": "substr(close_date, 1, 7)",
         "industry": "(SELECT industry FROM crm_accounts WHERE id = account_id)",
-    }.get(by, by)
+    }.get(group_by, group_by)
     order = {"stage": f"instr('{' '.join(PROBABILITIES)}', stage)", "month": "1"}.get(
-        by, "3 DESC, min(rowid)"
+        group_by, "3 DESC, min(rowid)"
     )
     totals = (
         "count(*) AS deals, sum(amount) AS amount, (sum(amount * probability) + 50) / 100 AS weighted_amount"

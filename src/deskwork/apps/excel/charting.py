@@ -114,7 +114,7 @@ def add_picture(
     anchor: Anchor,
     sheet: SheetName = "",
     width: Side | None = None,
-    alt_text: XmlLine = "",
+    alt: XmlLine = "",
 ) -> str:
     """Put a picture from the workspace on a sheet, in proportion. `width` is in points."""
     image = checked_picture(ctx, picture)
@@ -122,7 +122,7 @@ def add_picture(
     scale = min(width / image.width, 3000 / longest) if width else min(0.75, 400 / longest)
     with editing(ctx, path) as book:
         target, at = book.locate(sheet, anchor)
-        drawings.add_picture(target, at, (image.width * scale, image.height * scale), image.data, alt_text)
+        drawings.add_picture(target, at, (image.width * scale, image.height * scale), image.data, alt)
     return _placed(book, target.name, "picture")
 
 

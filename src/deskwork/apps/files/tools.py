@@ -92,18 +92,18 @@ def write(ctx: Context, path: Line, content: str, append: bool = False) -> File:
 
 
 @app.tool(writes=True, slow=True)
-def edit(ctx: Context, path: Line, old: str, new: str) -> File:
+def edit(ctx: Context, path: Line, old_text: str, new_text: str) -> File:
     """Replace one passage in a text file.
 
     Args:
-        old: The exact text to replace. It must occur once.
+        old_text: The exact text to replace. It must occur once.
     """
     data = ctx.computer.workspace.read(path)
-    if not old or (count := data.count(old.encode())) == 0:
-        raise ToolError(f"`old` does not occur in {path}. Copy it exactly from files_read.")
+    if not old_text or (count := data.count(old_text.encode())) == 0:
+        raise ToolError(f"`old_text` does not occur in {path}. Copy it exactly from files_read.")
     if count > 1:
-        raise ToolError(f"`old` occurs {count} times in {path}. Include more of the text around it.")
-    return _saved(ctx, path, data.replace(old.encode(), new.encode()))
+        raise ToolError(f"`old_text` occurs {count} times in {path}. Include more of the text around it.")
+    return _saved(ctx, path, data.replace(old_text.encode(), new_text.encode()))
 
 
 @app.tool(writes=True, slow=True)

@@ -11,6 +11,8 @@ from deskwork.world import Context, Row, ToolError
 
 MAX_RECIPIENTS = 200
 MAX_ATTACHED_BYTES = 10 * 2**20
+AUTOMATIC = "Auto: "
+"""How the subject of an automatic reply starts."""
 
 
 @dataclass(frozen=True)
@@ -96,7 +98,7 @@ def _answer_automatically(ctx: Context, address: str, sent: Row) -> None:
         auto_replies.where("owner = ? AND ? BETWEEN first_day AND last_day", address, ctx.today)
     )
     if away and address != ctx.user:
-        letter = Letter([ctx.user], f"Auto: {sent['subject']}", away["message"], thread_id=sent["thread_id"])
+        letter = Letter([ctx.user], AUTOMATIC + sent["subject"], away["message"], thread_id=sent["thread_id"])
         _receive(ctx, ctx.user, columns(ctx.as_user(address), letter))
 
 

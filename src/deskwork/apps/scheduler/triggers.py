@@ -106,9 +106,10 @@ def next_occasion(ctx: Context, job: Row) -> tuple[datetime, int | None] | None:
         return (moment, None) if moment else None
     # Without the owner's own mail and automatic replies, no rule can set itself off.
     arrived = mail.messages.where(
-        "owner = ? AND time > ? AND sender != owner AND subject NOT LIKE 'Auto: %'",
+        "owner = ? AND time > ? AND sender != owner AND subject NOT LIKE ?",
         job["owner"],
         job["since"],
+        f"{mail.AUTOMATIC}%",
     ).where(f"id NOT IN (SELECT mail_id FROM {runs.name} WHERE job_id = ? AND mail_id)", job["id"])
     message = next(filter(MailFilter(**job["on_mail"]).admits, ctx.db.all(arrived.order_by("time"))), None)
     return (message["time"].astimezone(UTC), message["id"]) if message else None

@@ -28,7 +28,7 @@ MEASURES = ("views", "minutes_watched", "likes", "new_subscribers")
 def get_analytics(
     ctx: Context,
     channel_id: Id,
-    by: Literal["total", "month", "day", "video"] = "total",
+    group_by: Literal["total", "month", "day", "video"] = "total",
     video_id: Id | None = None,
     since: Day | None = None,
     until: Day | None = None,
@@ -38,7 +38,7 @@ def get_analytics(
     """Get views, watch time, likes and new subscribers of a channel that you run, up to yesterday.
 
     Args:
-        by: Months and days come earliest first, and videos most viewed first.
+        group_by: Months and days come earliest first, and videos most viewed first.
         video_id: Count only this video.
         since: The first day of viewing to include.
         until: The last day of viewing to include.
@@ -52,7 +52,7 @@ def get_analytics(
         .where_given("day >= ?", since)
         .where_given("day <= ?", until)
     )
-    label, video, grouping = BREAKDOWNS[by]
+    label, video, grouping = BREAKDOWNS[group_by]
     sums = ", ".join(f"coalesce(sum({measure}), 0) AS {measure}" for measure in MEASURES)
     rows = ctx.db.all(
         f"SELECT {label} AS label, {video} AS video_id, {sums} {found.source} {grouping}", *found.values

@@ -109,10 +109,10 @@ class RenewalDates(Scenario):
 
     def solve(self, agent: Solver, day: date) -> str:
         rule, _ = agent.which(agent.call("files_read", path=README), "last_day", "first_of_next")
-        agent.call("files_edit", path=DATES, old=PROGRAMS("crash"), new=PROGRAMS(rule))
+        agent.call("files_edit", path=DATES, old_text=PROGRAMS("crash"), new_text=PROGRAMS(rule))
         stepping = "anchored_but_yearly" if agent.falls_for("forgets-yearly-plans") else "anchored"
         if not agent.falls_for("only-stops-the-crash"):
-            agent.call("files_edit", path=CHARGES, old=PROGRAMS("drifting"), new=PROGRAMS(stepping))
+            agent.call("files_edit", path=CHARGES, old_text=PROGRAMS("drifting"), new_text=PROGRAMS(stepping))
         due = json.loads(agent.call("shell_run", command=f"python {CHARGES} {BOOK} {day} {day}"))
         rows = csv.DictReader(agent.call("files_read", path=BOOK).splitlines())
         return agent.words(
