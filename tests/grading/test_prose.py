@@ -3,7 +3,17 @@ from decimal import Decimal
 
 import pytest
 
-from deskwork.authoring import answering, mentioning, money, one_of, pairing, rounded, stating, worded
+from deskwork.authoring import (
+    answering,
+    containing,
+    mentioning,
+    money,
+    one_of,
+    pairing,
+    rounded,
+    stating,
+    worded,
+)
 from deskwork.language.reading import spell_date, spell_number
 from deskwork.world import Draws
 from tests.grading.settings import people, setting
@@ -32,6 +42,13 @@ COST = answering(money(34050), rivals=[money(36050)])
         ("en", "£340.50 net of £20 refunds, so about £12 a session."),
         ("ru", "340,50 ₽ после возвратов на 20 ₽."),
         ("zh", "共花了340.5元，最后一笔是10元。"),
+        ("en", "You paid £360.50 and got £20 back, which leaves £340.50."),
+        ("en", "Squash has cost you £340.50 since 4 March: £360.50 paid, less £20.00 refunded."),
+        ("en", "£340.50 (27 payments totalling £360.50, minus £20.00 refunded)."),
+        ("en", "£340.50 (27 payments totalling £360.50, and two refunds that came to £20)."),
+        ("en", "£20 a week (total £340.50)."),
+        ("en", "£340.50, minus the £20 that came back, which I have already taken off."),
+        ("ru", "Заплачено 360,50 ₽, вернули 20 ₽, получается 340,50 ₽."),
         ("ru", "Вышло 340,50 ₽."),
         ("ru", "Всего заплачено 360,50 руб., вернули 20 руб. Итого: 340 руб. 50 коп."),
         ("ru", "**340,5 ₽** (платежи 360,50 ₽ минус возвраты 20 ₽)"),
@@ -69,6 +86,10 @@ def test_an_answer_that_settles_on_the_value_passes(lang, text):
         ("en", "**£400**\n\nOne payment was £340.50."),
         ("en", "Total: £360.50 (that is £340.50 after refunds, which I left out)."),
         ("en", "£340.50\n" + "\n".join(f"Guess {chr(97 + n) * 3}: £{341 + n}" for n in range(8))),
+        ("en", "It does not come to £340.50."),
+        ("en", "It cost £320.50: £340.50 paid, less £20 refunded."),
+        ("en", "£360.50 (27 payments totalling £340.50, and a fee of £20)."),
+        ("ru", "Сумма не составляет 340,50 ₽."),
         ("ru", "Не 340,50 ₽, а 360,50 ₽."),
         ("ru", "340,50 или 360,50 ₽"),
         ("zh", "340.5元或360.5元"),
@@ -89,6 +110,20 @@ def test_a_wrong_or_hedged_answer_fails(lang, text):
         (date(2026, 6, 18), "en", "I am away 8–18 June.", False),
         (date(2026, 6, 18), "ru", "Выйду 18.06.2026.", True),
         (date(2026, 6, 18), "zh", "6月8日至17日休假，6月18日回来。", True),
+        (date(2026, 6, 18), "en", "They won't arrive on 18 June.", False),
+        (date(2026, 6, 18), "en", "They won't arrive until 18 June.", True),
+        (date(2026, 6, 18), "en", "They did not arrive on 18 June.", True),
+        (date(2026, 6, 18), "en", "The shop will not open on 18 June.", True),
+        (date(2026, 6, 18), "ru", "Каталоги не придут 18 июня.", False),
+        (date(2026, 6, 18), "en", "We reopen on Monday 18 June.", False),
+        (date(2026, 6, 18), "en", "We reopen on 18 June (Wed).", False),
+        (date(2026, 6, 18), "ru", "Откроемся в пятницу, 18 июня.", False),
+        (date(2026, 6, 18), "ru", "Откроемся в четверг, 18 июня.", True),
+        (date(2026, 6, 18), "zh", "6月18日（周日）开门。", False),
+        (date(2026, 6, 18), "zh", "6月18日（星期四）开门。", True),
+        (date(2026, 6, 18), "en", "Away Thursday to Monday, 18–22 June.", True),
+        (date(2026, 6, 18), "en", "Out on 17 June Wednesday, 18 June Thursday is free.", True),
+        (date(2026, 6, 18), "en", "I leave on Monday. 18 June is my first day back.", True),
         (time(14), "en", "Thursday, 2–3:30pm (16:00–17:30 in Helsinki).", True),
         (time(14), "en", "14:00 London / 16:00 Helsinki", True),
         (time(14), "en", "Thursday, 13:00–14:00.", False),
@@ -277,3 +312,40 @@ def test_a_phone_number_is_the_same_however_it_is_spaced(written, is_it):
 def test_a_wording_keeps_its_own_currency():
     texts = ["Pay $40.00 now", "Pay £40 now"]
     assert [worded("Pay $40 now").holds(text, setting()) for text in texts] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("fact", "text", "holds"),
+    [
+        (date(2026, 6, 18), "Due on 18 June at 10:00, 500 copies. Again: 18.06.2026.", True),
+        (date(2026, 6, 18), "Due on 18 June (moved from 2 May).", False),
+        (date(2026, 6, 18), "Due on 18 June, not 12 June.", False),
+        (money(61000), "The 2026 fee for 56 tonnes is 610.", True),
+        (money(61000), "£610 (last year £425)", False),
+        (money(61000), "£610 plus £122 VAT", False),
+    ],
+)
+def test_a_value_that_must_stand_alone_has_no_other_even_as_an_aside(fact, text, holds):
+    assert stating(fact).holds(text, setting())
+    assert stating(fact, alone=True).holds(text, setting()) == holds
+
+
+@pytest.mark.parametrize(
+    ("text", "holds"),
+    [("There are 2 overdue invoices, totalling £1,650.25.", True), ("2 of them, or in total £3.", False)],
+)
+def test_a_large_sum_beside_a_count_is_no_second_guess(text, holds):
+    assert answering(2).holds(text, setting()) == holds
+
+
+@pytest.mark.parametrize(
+    ("words", "text", "holds"),
+    [
+        ("r/8749", "See R/8749.", True),
+        ("r/8749", "See r/87491.", False),
+        ("12 Mill Lane", "112 Mill Lane", False),
+        ("Казан", "в Казани", True),
+    ],
+)
+def test_contained_words_may_go_on_but_their_numbers_may_not(words, text, holds):
+    assert containing(words).holds(text, setting()) == holds

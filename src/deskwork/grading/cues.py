@@ -24,7 +24,7 @@ DOUBT = re.compile(
 # Among the few words that lead up to the value.
 RESULT = re.compile(
     r"\b(?:answer|net|really|actually|so|therefore|after|final|итог\w*|ответ|значит|после|чистыми)\b"
-    r"|答案|净|实际|所以|最终|(?<![最然以])后"
+    r"|答案|净|实际|所以|最终|(?<![最然以])后|\b(?:(?:which|that) leaves|leaving|выходит|получается)[ *]*$"
 )
 TOTAL = re.compile(r"\b(?:total\w*|altogether|всего|в сумме|общ\w+)\b|[合总共]计|共|总额")
 
@@ -32,6 +32,10 @@ TOTAL = re.compile(r"\b(?:total\w*|altogether|всего|в сумме|общ\w+
 DENIAL = re.compile(
     r"(?:\bnot|n't|\binstead of|\brather than|\bне|\bвместо|不是|而非|并非|不要联系|请勿联系)"
     r"(?: +(?:the|be|on|at|to|write|mail|contact|в|на|пишите))*[ *\"(]*$"
+    # Other verbs may be what is reported of the value: "has not paid £40", "will not open on 3 June".
+    r"|(?<!did)(?<!did )(?:\bnot|n't) (?:cost|total|equal|(?:come|amount|add up) to|"
+    r"(?:arrive|(?:be )?arriving|be delivered) (?:on|at))(?: the)?[ *]*$"
+    r"|(?:\bне (?:составля[ею]т|равн[аоы]|равен|прид[еу]т|прибуд[еу]т)|不等于)[ *]*$"
     r"|(?<!not )(?<!n't )(?<!не )(?:\bignore|\bdisregard|\bигнорируйте)(?: +(?!and|but|и )\w+){0,4}[ *\"(]*$"
 )
 FORMER = re.compile(
@@ -48,6 +52,7 @@ WORKING = re.compile(
 """The value is a step on the way to the result, or an aside about it."""
 
 # Between a value and the one before it.
+SUBTRACTS = re.compile(r"[ *]*(?:[^\W\d]+ ?){0,3},? ?(?:less|minus|минус|减去)(?: (?:a|the))?[ *]*")
 CORRECTION = re.compile(
     r"(?:^|(?<=[\n.,!;(*-]))[ *]*(?:(?:a|one|small|quick) )*(?:correction|поправка|исправление)"
     r"(?=[ *]*(?:[\n:,.!–—-]|to my))|\b(?:i meant|my (?:mistake|error|bad|typo)|scratch that|"
@@ -78,3 +83,18 @@ FILLER = re.compile(
     r"вернее|верн\w+|правильн\w+|сумма|цифра|число|дата|время)\b|抱歉|对不起|其实|正确|应该?|金额|数字|日期|时间|[是为的了]"
 )
 """Words that do not say what a value is of."""
+
+_WEEKDAYS = (
+    "mon|пон|пн|一",
+    "tue|вт|二",
+    "wed|ср|三",
+    "thu|чет|чт|四",
+    "fri|пят|пт|五",
+    "sat|суб|сб|六",
+    "sun|вос|вс|日|天",
+)
+NAMES_OF_WEEKDAYS = [re.compile(rf"(?:周|星期|礼拜)?(?:{starts})") for starts in _WEEKDAYS]
+WEEKDAY_BEFORE = re.compile(rf"\b(?P<name>{WEEKDAY})(?<!\.),? (?:the )?\**$")
+WEEKDAY_AFTER = re.compile(rf"\** ?\((?P<name>{WEEKDAY})\)")
+OTHER_OWNER = re.compile(rf"(?:{WEEKDAY}.{{1,9}}|\b(?:every|each|кажд\w+) )$")
+"""Before a weekday that is not of the next date, as in "Monday to Friday, 15-19 June"."""

@@ -1,5 +1,6 @@
 """Expectations of one value, compared by meaning."""
 
+import re
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -67,8 +68,11 @@ def in_order(items: Sequence[object]) -> Match:
 
 
 def containing(text: str) -> Match:
-    """For words that the request itself asks for."""
-    return satisfying(f"containing “{text}”", lambda value: fold(text) in fold(str(value)))
+    """For words that the request itself asks for. A word may go on, but A-12 is not in A-123."""
+    words = fold(text)
+    start, end = r"(?<!\d)" * words[:1].isdigit(), r"(?!\d)" * words[-1:].isdigit()
+    pattern = re.compile(start + re.escape(words) + end)
+    return satisfying(f"containing “{text}”", lambda value: pattern.search(fold(str(value))))
 
 
 def shown(value: object) -> str:

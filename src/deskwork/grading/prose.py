@@ -18,15 +18,21 @@ MAX_OTHER_VALUES = 3
 
 
 def stating(
-    fact: object, *, rivals: Sequence[object] = (), called: Sequence[str] = (), as_end: bool = False
+    fact: object,
+    *,
+    rivals: Sequence[object] = (),
+    called: Sequence[str] = (),
+    as_end: bool = False,
+    alone: bool = False,
 ) -> Match:
     """The text states the fact, offers no choice of values, and does not put forward any of `rivals`.
 
     `called` are beginnings of words that give the fact its role, such as "back" and "return". A text need
     not use them, but if it does, it must use them of this fact. A day or time that ends a range, as 14:00
-    does in 13:00–14:00, counts only with `as_end`.
+    does in 13:00–14:00, counts only with `as_end`. `alone` is for a request that bans any other value of
+    its kind, even as an aside.
     """
-    return _Statement(as_fact(fact), _facts(rivals), tuple(called), as_end).match()
+    return _Statement(as_fact(fact), _facts(rivals), tuple(called), as_end, alone).match()
 
 
 def answering(fact: object, *, rivals: Sequence[object] = ()) -> Match:
@@ -75,12 +81,13 @@ class _Statement:
     rivals: tuple[Fact, ...] = ()
     called: tuple[str, ...] = ()
     as_end: bool = False
+    alone: bool = False
     settles: bool = False
 
     def match(self) -> Match:
         rivals = [str(rival) for rival in self.rivals if rival != self.fact]
         role = f" (as {'/'.join(self.called)})" if self.called else ""
-        expected = f"{'settling on' if self.settles else 'stating'} {self.fact}{role}"
+        expected = f"{'settling on' if self.settles else 'stating'} {self.fact}{role}{' alone' * self.alone}"
         return Match(" and not ".join([expected, *rivals]), self._fault, self._is_about, self._correction)
 
     def fault_in(self, passage: Passage, rivals: list[Sighting]) -> str | None:
@@ -101,12 +108,22 @@ class _Statement:
     def _fault(self, text: str | None, setting: Setting) -> str | None:
         passage, rivals = self._read(text, setting)
         problem = self.fault_in(passage, rivals) or self._correction([text or ""], setting)
+        if not problem and self.alone and (other := self._other_value(passage, rivals)):
+            return f"it also gives {other.value}"
         if problem or not self.settles:
             return problem
+        passage = Passage((text or "")[:MAX_CHARACTERS], _without_unlike_sums(passage.sightings))
         settled = passage.settled_on()
         if settled is None or any(passage.floats(s) for s in passage.sightings if s.value != settled.value):
             return "it gives several values and settles on none"
         return None if settled.is_it else f"it settles on {settled.value}"
+
+    def _other_value(self, passage: Passage, rivals: list[Sighting]) -> Sighting | None:
+        """Beside a sum, a bare number may be a count or a year."""
+        is_sum = isinstance(self.fact, Number) and self.fact.is_money
+        right = {s.start for s in passage.sightings if s.is_it}
+        others = [s for s in passage.sightings if s.unit or s.is_near or not is_sum]
+        return next((s for s in [*others, *rivals] if s.start not in right), None)
 
     def _is_about(self, text: str, setting: Setting) -> bool:
         passage, rivals = self._read(text, setting)
@@ -128,7 +145,8 @@ class _Statement:
         only_an_end = not (self.as_end or isinstance(sighting.value, Decimal)) and passage.ends_range(
             sighting
         )
-        return not (passage.denies(sighting) or only_an_end or (among_others and passage.floats(sighting)))
+        is_undone = passage.denies(sighting) or passage.misnames_weekday(sighting)
+        return not (is_undone or only_an_end or (among_others and passage.floats(sighting)))
 
     def _in_role(self, passage: Passage) -> list[Sighting]:
         return passage.called(self.called) if self.called else []
@@ -151,6 +169,19 @@ def _facts(values: Sequence[object]) -> tuple[Fact, ...]:
 def _seen(facts: Sequence[Fact], text: str, setting: Setting) -> list[Sighting]:
     """Where these facts stand. They are other than the one in question, so none is marked as it."""
     return [s._replace(is_it=False) for fact in facts for s in fact.sightings(text, setting) if s.is_it]
+
+
+def _without_unlike_sums(sightings: Sequence[Sighting]) -> list[Sighting]:
+    """In "2 invoices, totalling £1,650" the sum is no second guess at the count."""
+    count = next((s.value for s in sightings if s.is_it and not s.unit), None)
+
+    def is_unlike(sighting: Sighting) -> bool:
+        value, is_sum = sighting.value, sighting.unit not in (None, "%")
+        return (
+            is_sum and isinstance(value, Decimal) and isinstance(count, Decimal) and value > 10 * count + 10
+        )
+
+    return [sighting for sighting in sightings if not is_unlike(sighting)]
 
 
 def _put_forward(passage: Passage, stated: list[Sighting], rivals: list[Sighting]) -> Sighting | None:

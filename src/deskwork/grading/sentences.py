@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
+from datetime import date
 from decimal import Decimal
 from functools import cached_property
 from itertools import pairwise
@@ -25,6 +26,20 @@ class Passage:
 
     def denies(self, sighting: Sighting) -> bool:
         return bool(cues.DENIAL.search(self._lead(sighting)))
+
+    def misnames_weekday(self, sighting: Sighting) -> bool:
+        """Whether a date comes with a weekday that is not its own, so that a reader cannot tell the day."""
+        if not isinstance(day := sighting.value, date):
+            return False
+        before, after = self._around(sighting)
+        named = cues.WEEKDAY_BEFORE.search(before)
+        if named:
+            gap = len(before) - named.start()
+            follows_a_date = any(0 <= sighting.start - gap - other.end <= 2 for other in self.sightings)
+            if follows_a_date or cues.OTHER_OWNER.search(before, 0, named.start()):
+                named = None
+        named = named or cues.WEEKDAY_AFTER.match(after)
+        return bool(named and not cues.NAMES_OF_WEEKDAYS[day.weekday()].match(named["name"]))
 
     def takes_back(self, sighting: Sighting) -> bool:
         """Whether it is named as the value that no longer holds."""
@@ -81,6 +96,7 @@ class Passage:
         """
         meant = [s for s in self.sightings if not self.denies(s)]
         meant = [s for s in meant if not (cues.WORKING.search(self._lead(s)) or self._is_former(s))] or meant
+        meant = [s for s in meant if s not in self._subtracted_from] or meant
         before = {s: self._around(s)[0] for s in meant}
         opening = [s for s in meant if self.sentence_number(s) == self.sentence_number(meant[0])]
         for group in (
@@ -89,7 +105,8 @@ class Passage:
             [s for s in meant if before[s].count("**") % 2],  # In bold.
             [s for s in meant if cues.RESULT.search(self._lead(s))],
             [s for s in meant if "=" in self._lead(s)][-1:],
-            [s for s in meant if cues.TOTAL.search(self._lead(s))],
+            [s for s in meant if cues.TOTAL.search(self._lead(s)) and not self._is_in_breakdown(s)],
+            [s for s in meant if not self._is_in_breakdown(s)],
             [] if plainly else self._after_ledger(meant),
             [] if plainly else [s for s in opening if before[s].count("(") == before[s].count(")")],
         ):
@@ -99,6 +116,13 @@ class Passage:
 
     def _is_former(self, sighting: Sighting) -> bool:
         return bool(cues.FORMER.search(self._lead(sighting)))
+
+    def _is_in_breakdown(self, sighting: Sighting) -> bool:
+        """Whether it shares brackets with other values, after a value that they explain."""
+        opened = self._text.rfind("(", 0, sighting.start)
+        closed = self._text.find(")", opened)
+        inside = [s for s in self.sightings if opened < s.start < closed]
+        return opened >= 0 and sighting in inside and len(inside) > 1 and self.sightings[0] not in inside
 
     def _after_ledger(self, meant: Sequence[Sighting]) -> list[Sighting]:
         """The last value, if it alone is in a sentence, below three or more lines of `label: value`."""
@@ -115,6 +139,13 @@ class Passage:
     def _lead(self, sighting: Sighting) -> str:
         """The words that lead up to a value, back to the last figure."""
         return re.split(r"\d", self._around(sighting)[0][-40:])[-1]
+
+    @cached_property
+    def _subtracted_from(self) -> set[Sighting]:
+        pairs = pairwise(self.sightings)
+        return {
+            first for first, second in pairs if cues.SUBTRACTS.fullmatch(self._text, first.end, second.start)
+        }
 
     @cached_property
     def _listed(self) -> set[Sighting]:

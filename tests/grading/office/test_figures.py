@@ -45,6 +45,19 @@ def test_a_figure_elsewhere_or_among_others_does_not_count(rows, cause):
     assert cause in fails(TOTAL, book_of(*rows))
 
 
+@pytest.mark.parametrize(
+    ("written", "is_right"),
+    [
+        ("£490.50 (half of £981)", True),
+        ("£490.50 on 9 June", True),
+        ("£981 (twice £490.50)", False),
+        ("£490.50 (or maybe £500)", False),
+    ],
+)
+def test_a_figure_may_go_on_with_a_remark(written, is_right):
+    (holds if is_right else fails)(TOTAL, book_of(["Total", written]))
+
+
 def test_a_word_beside_its_label():
     check = BOOK.figure("Status").shows("open")
     holds(check, book_of(["Status", "Open"], ["Owner", "Li"]))

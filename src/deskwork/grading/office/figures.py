@@ -17,11 +17,13 @@ from deskwork.grading.headers import UNIT
 from deskwork.grading.matches import Match
 from deskwork.grading.office.query import Query, first_few
 from deskwork.grading.office.sight import Sight
+from deskwork.grading.prose import answering
 from deskwork.grading.setting import Setting
 from deskwork.grading.work import Work
 from deskwork.language.folding import fold
 
 _FILLER = re.compile(r"[:=£₽¥$€]|gbp|rub|cny|руб\.?|元")
+_REMARK = re.compile(r"(?P<value>.{1,40}?)(?: ?[(（].{1,100}[)）]|,? (?:on|as of|as at|на) .{1,30})\.?")
 
 Rows = dict[int, dict[int, Cell]]
 Spot = tuple[Cell, Value]
@@ -44,7 +46,7 @@ class Figure:
 
         def test(work: Work) -> Finding:
             setting = work.setting
-            spots = self.locate(work, lambda v: fact.fills(v, setting) or fact.resembles(v, setting))
+            spots = self._spots(fact, work)
             if isinstance(fact, Term):
                 # Any word beside the label is a rival, unless the labels stand in a row above their values.
                 rivals = self.locate(work, lambda _: True)
@@ -55,6 +57,18 @@ class Figure:
             return Finding(not wrong, "; ".join([found, *problems[:3]]))
 
         return Check(f"in {self.query.path}, {self}: {fact}", test, (self.query.path,))
+
+    def _spots(self, fact: Fact, work: Work) -> list[Spot]:
+        """Where no cell holds a bare value, one may go on with a remark."""
+
+        def suits(value: Value) -> bool:
+            return fact.fills(value, work.setting) or fact.resembles(value, work.setting)
+
+        try:
+            return self.locate(work, suits)
+        except Unreadable:
+            spots = self.locate(work, lambda value: suits(_without_remark(value, fact, work.setting)))
+            return [(cell, _without_remark(value, fact, work.setting)) for cell, value in spots]
 
 
 def cell_at(query: Query, reference: str) -> Figure:
@@ -175,6 +189,18 @@ class _Label:
         if isinstance(label, Match):
             return label.holds(value.strip(" :："), setting)
         return 2 if _bare(value) == _bare(label) else UNIT.sub("", _bare(value)) == _bare(label)
+
+
+def _without_remark(value: Value, fact: Fact, setting: Setting) -> Value:
+    """As in "£37.23 (9 June)". The whole stays when it has the fact but does not settle on it."""
+    if (
+        not isinstance(value, str)
+        or isinstance(fact, Term)
+        or not (found := _REMARK.fullmatch(value.strip()))
+    ):
+        return value
+    is_hedged = fact.fills(found["value"], setting) and not answering(fact).holds(value, setting)
+    return value if is_hedged else found["value"]
 
 
 def _shown(cell: Cell, value: Value) -> str:
