@@ -50,6 +50,7 @@ def test_a_sample_is_even_and_repeatable():
         ("errands/setle-dinner", {}, "Did you mean errands/settle-dinner"),
         ("settle-dinner", {}, "Did you mean errands/settle-dinner"),
         ("smok", {}, "Did you mean smoke"),
+        ("acme/example/0/en", {}, "is selected as pack:PATH"),
         ("errands/settle-dinner/x", {}, "An id is suite/scenario/seed/lang"),
         ("errands/settle-dinner/0/fr", {}, "No task matches"),
         ("errands/settle-dinner/0/en/more", {}, "No task matches"),

@@ -190,6 +190,8 @@ def _by_pattern(
     advice = advice or (f" Did you mean {near[0]}?" if near and not chosen else "")
     if suite in kinds():
         advice = f" An id holds no path: select {suite}:PATH, and narrow it with --only."
+    elif "/" in selector and "*" not in suite and not did_you_mean(suite, known):
+        advice += " A pack that is not installed is selected as pack:PATH."
     raise UsageError(f"No task matches {selector!r}.{advice or ' An id is suite/scenario/seed/lang.'}")
 
 
