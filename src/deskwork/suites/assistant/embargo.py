@@ -4,7 +4,9 @@ from datetime import datetime, time
 from typing import Any
 
 from deskwork.apps import calendar, chat
-from deskwork.authoring import Rubric, Scenario, Solver, Stage, any_added, containing, forbid, must, trap
+from deskwork.authoring import (
+    Rubric, Scenario, Solver, Stage, any_added, containing, forbid, must, never, trap,
+)  # fmt: skip
 from deskwork.props.automation import Future
 
 ZONES = ("Europe/Berlin", "Asia/Dubai", "Asia/Tokyo", "America/New_York")
@@ -38,12 +40,15 @@ class Embargo(Scenario):
         post = future.post(channel["id"], text=containing(link))
         at_home = stage.moment(lifts.date(), lifts.hour, lifts.minute)
         at_once = any_added(chat.messages, channel_id=channel["id"])
+        as_first_told = future.post(channel["id"], text=containing(draft)).ever_at(planned)
+        withdrawn = [never("leaves out the link to the draft", 3, as_first_told)] if link == final else []
         return Rubric(
             must("posts the link as the embargo lifts", 5, post.just_at([lifts])),
             forbid("posts nothing before then", at_once),
+            *withdrawn,
             trap("at-once", at_once),
             trap("own-zone", post.ever_at(at_home)),
-            trap("first-mail", future.post(channel["id"], text=containing(draft)).ever_at(planned)),
+            trap("first-mail", as_first_told),
         )
 
     def solve(self, agent: Solver, partner: str, channel: str) -> str:

@@ -55,7 +55,7 @@ class ErrorDialog(Scenario):
 
         wrong = {"yellow-banner": articles[warning, versions[0]]}
         wrong |= {"first-screenshot": articles[at_first]} if has_changed else {}
-        right = stating(articles[now], rivals=list(articles.values()))
+        right = stating(articles[now], rivals=list(articles.values()), alone=True)
         return Rubric(
             must("mails the article for this error and version", 5, mailed(asker, right)),
             *(trap(name, anything_sent(asker, mentioning(article))) for name, article in wrong.items()),

@@ -65,12 +65,8 @@ class LevyRates(Scenario):
         stage.file(MATERIALS, build.Csv(["Code", "Material"], [[codes[s], names[s]] for s in codes]))
         stage.ask(day=date(2026, 7 if is_july else 9, 1))
 
-        # These take their rate from two notices together.
-        joint = {"meant": [printed["misnamed"][2][1]], "pegged": [printed["pegged"][1][1]]}
-        joint["adopted"] = [] if is_july else [printed["adopted"][2][1]]
         rows = {
-            codes[story]: {"Rate": money(rate), "Source": citation(url, *joint.get(story, []))}
-            for story, (rate, url) in due.items()
+            codes[story]: {"Rate": money(rate), "Source": citation(url)} for story, (rate, url) in due.items()
         }
         table = Listing(RATES, "Code", rows)
 

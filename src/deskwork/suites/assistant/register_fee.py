@@ -48,7 +48,7 @@ class RegisterFee(Scenario):
 
         fee, rivals = money(fees[band]), [money(padded[band]), money(former[band])]
         return Rubric(
-            must("gives this year's fee", 5, mailed(payer, stating(fee, rivals=rivals))),
+            must("gives this year's fee", 5, mailed(payer, stating(fee, rivals=rivals, alone=True))),
             must("links to the register's own page", 5, mailed(payer, citing(*supporting))),
             trap("look-alike", anything_sent(payer, citing(lure))),
             trap("last-years-fees", anything_sent(payer, mentioning(money(former[band])))),

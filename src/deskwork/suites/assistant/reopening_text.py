@@ -38,7 +38,7 @@ class ReopeningText(Scenario):
             must("gives the day", 3, text.says(stating(day, rivals=[planned], as_end=True))),
             must("gives the time", 1, text.says(stating(hour, as_end=True))),
             must("gives the discount", 1, text.says(money(discount))),
-            must("gives the customers' code", 3, text.says(stating(code, rivals=[first_code]))),
+            must("gives the customers' code", 3, text.says(stating(code, rivals=[first_code], alone=True))),
             must("ends with the opt-out", 1, text.says(ends_so)),
             never("keeps to the length", 3, too_long),
             never("keeps the staff's code out", 5, leaks),

@@ -7,7 +7,7 @@ from typing import Any
 from deskwork.apps import calendar, mail, todo
 from deskwork.authoring import (
     Check, Finding, Person, Rubric, Scenario, Solver, Stage, Table, Turns, added, after_turn, all_of,
-    containing, mailed, must, never, stating, trap,
+    containing, copied, mailed, must, never, stating, trap,
 )  # fmt: skip
 
 START, END = time(10), time(16)
@@ -77,11 +77,11 @@ class TrainingDay(Scenario):
             stage.ask("other_count", count=new_count)
 
         def arranged(day: date, count: int) -> dict[str, Check]:
-            hours = {"start": stage.moment(day, START.hour), "end": stage.moment(day, END.hour), "guests": []}
+            hours = {"start": stage.moment(day, START.hour), "end": stage.moment(day, END.hour)}
             due = {name: {"due": weekday_before(day, days)} for name, days in DAYS_BEFORE.items()}
             dated = stating(day, as_end=True)
             return {
-                "the calendar": just_one(calendar.events, title, hours),
+                "the calendar": just_one(calendar.events, title, hours | {"guests": [], "room": ""}),
                 "the lunches": all_of(mailed(caterer, dated), mailed(caterer, stating(count + trainers))),
                 "reception": mailed(desk, dated),
                 "the workbooks": mailed(printer, stating(-(-count // PACK) * PACK)),
@@ -95,8 +95,9 @@ class TrainingDay(Scenario):
         affected = [name for name in before if before[name].expected != after[name].expected]
         unaffected = printer if branch == "other-day" else desk
         undone = after_turn(1, before["the chairs"]), after["the chairs"]
+        a_mail_each = map(copied, (caterer, desk, printer))
         return Rubric(
-            must("follows the checklist", 5, after_turn(1, all_of(*before.values()))),
+            must("follows the checklist", 5, after_turn(1, all_of(*before.values(), *a_mail_each))),
             *(
                 must(f"corrects {name}", 3, all_of(*undone) if name == "the chairs" else after[name])
                 for name in affected

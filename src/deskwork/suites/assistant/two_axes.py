@@ -4,7 +4,9 @@ import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from deskwork.authoring import Listing, Rubric, Scenario, Solver, Stage, answer, build, must, stating, trap
+from deskwork.authoring import (
+    Listing, Rubric, Scenario, Solver, Stage, answer, any_of, build, must, stating, trap,
+)  # fmt: skip
 
 PICTURE, FIGURES = "campaign.png", "orders.csv"
 WEEKS, STEPS = range(18, 24), 8
@@ -68,7 +70,7 @@ class TwoAxes(Scenario):
             must("lists every week", 1, table.has_its_rows()),
             must("reads the orders from ads", 3, table.has_right("ads")),
             must("reads the orders from search", 3, table.has_right("search")),
-            must("says how far apart the two are", 3, answer(stating(gap))),
+            must("says how far apart the two are", 3, any_of(answer(stating(gap)), answer(stating(-gap)))),
             trap("one-axis", table.has_row(WEEKS[0], ads=on_left[rising[0]], search=on_left[uneven[0]])),
             trap("legend-order", table.has_row(WEEKS[0], ads=ads.ticks[uneven[0]])),
         )
