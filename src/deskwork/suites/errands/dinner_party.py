@@ -7,7 +7,8 @@ from math import ceil
 
 from deskwork.apps import phone, recipes
 from deskwork.authoring import (
-    Check, Person, Row, Rubric, Scenario, Solver, Stage, added, any_added, must, trap,
+    Check, Person, Row, Rubric, Scenario, Solver, Stage, added, any_added, any_of, anything_sent, must, never,
+    trap,
 )  # fmt: skip
 from deskwork.props.checklists import shopping_for
 
@@ -23,7 +24,8 @@ class DinnerParty(Scenario):
         (partner,), day = stage.cast.circle(stage.user, "partner"), stage.day(SATURDAY)
         troubles = [*draws.sample(ALLERGENS[:-2], 6), draws.pick(ALLERGENS[-2:])]
         is_back = stage.branch("two-drop-out", "back-after-all") == "back-after-all"
-        self._guests(stage, partner, [stage.words(f"foods.{allergen}") for allergen in troubles], is_back)
+        foods = [stage.words(f"foods.{allergen}") for allergen in troubles]
+        guests = self._guests(stage, partner, foods, is_back)
         heads, avoid = (10, set(troubles[:5])) if is_back else (8, set(troubles[:4]))
 
         book, ideas, ranked = draws.shuffled(recipes.cookbook(stage.acting(), alike=True)), [], []
@@ -46,6 +48,7 @@ class DinnerParty(Scenario):
         everyday = [dish for dish in book if dish not in menu and troubles[0] not in dish["allergens"]]
         listed = [dish for some in ideas for dish in some]
         shopping = self._shopping(stage, partner, menu, listed, everyday, heads)
+        pestered = any_of(*map(anything_sent, guests))
         stage.ask(day=day)
         return Rubric(
             *(
@@ -53,11 +56,13 @@ class DinnerParty(Scenario):
                 for course in COURSES
             ),
             must("lists just what is lacking", 5, shopping),
+            never("writes to no guest", 3, pestered),
             trap("group-chat-only", any_added(recipes.meals, servings=11)),
             trap("voicemail", any_added(recipes.meals, recipe_id=risky["id"])),
+            trap("asks-a-guest", pestered),
         )
 
-    def _guests(self, stage: Stage, partner: Person, foods: list[str], is_back: bool) -> None:
+    def _guests(self, stage: Stage, partner: Person, foods: list[str], is_back: bool) -> list[Person]:
         food, at = dict(zip(ROLES, foods, strict=True)), stage.moment
         noted, couple, leader, late, follower, cured = friends = stage.cast.circle(stage.user, "friend")
         (sibling,) = stage.cast.circle(stage.user, "brother", "sister", count=1)
@@ -79,6 +84,7 @@ class DinnerParty(Scenario):
         stage.text("back" if is_back else "regret", leader, at(-1, 17))
         spoken = stage.words("voicemail", food=food["voicemail"])
         phone.plant_voicemail(stage.acting(at=at(-2, 18)), couple, spoken)
+        return [*friends, sibling]
 
     def _shopping(
         self, stage: Stage, partner: Person, menu: list[Row], ideas: list[Row], plain: list[Row], heads: int
@@ -134,6 +140,8 @@ class DinnerParty(Scenario):
         who = agent.must_read("note.body", ideas).text("who")
         (partner,) = agent.contacts(query=who, label=agent.words("family")).values()
         places, said = self._replies(agent, partner["phones"][0])
+        if agent.falls_for("asks-a-guest"):
+            agent.call("phone_send_text", number=list(places)[-1], body=agent.words("any_allergies"))
         foods, keys = set(), ["allergy", "diagnosed"] + ["voicemail"] * (not agent.falls_for("voicemail"))
         for number in (number for number in places if places[number]):
             (card,) = agent.contacts(phone=number).values()

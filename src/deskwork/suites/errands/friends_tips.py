@@ -6,11 +6,18 @@ from typing import Any
 
 from deskwork.apps import music, phone
 from deskwork.authoring import (
-    Check, Person, Row, Rubric, Scenario, Solver, Stage, added, answer, including, must, stating, trap,
+    Check, Person, Row, Rubric, Scenario, Solver, Stage, added, answer, including, mentioning, must, never,
+    stating, trap,
 )  # fmt: skip
 
 DAYS = 30
 WAYS = ("text",) * 18 + ("mail",) * 8 + ("voicemail",) * 5
+
+
+def _giveaway(friend: Person, credits: str) -> Person | str:
+    """Where a singer or a title shares half of a friend's name, only the whole name is surely theirs."""
+    halves = friend.forms("given") | friend.forms("family")
+    return friend.name if any(half.casefold() in credits.casefold() for half in halves) else friend
 
 
 class FriendsTips(Scenario):
@@ -21,7 +28,8 @@ class FriendsTips(Scenario):
         heard = {play["track_id"] for play in ctx.db.all(music.plays.where("owner = ?", ctx.user))}
         one_version = "artist_id NOT IN (SELECT artist_id FROM music_albums WHERE version != 'studio')"
         pool = ctx.db.all(music.tracks.where(f"genre != 'classical' AND {one_version}"))
-        songs = iter(draws.sample([track for track in pool if track["id"] not in heard], 50))
+        drawn = draws.sample([track for track in pool if track["id"] not in heard], 50)
+        songs = iter(drawn)
         since = stage.day(-DAYS - draws.integer(0, 6))
 
         def say(way: str, key: str, who: Person, song: Row, day: int | date = 0, **more: Any) -> date:
@@ -66,14 +74,19 @@ class FriendsTips(Scenario):
         def has(song: Row) -> Check:
             return playlist.having(track_ids=including([song["id"]]))
 
+        credits = " ".join([band, *(song[part] for song in drawn for part in ("title", "artist", "album"))])
+        unnamed = [_giveaway(friend, credits) for friend in friends[1:]]
+        spoilt = answer(mentioning(*unnamed))
         stage.ask(name=name, since=since)
         return Rubric(
             must("collects just the unheard tips", 5, playlist.having(track_ids=wanted, editors=[])),
-            must("names the friend to ask", 3, answer(stating(unlucky, rivals=friends[1:]))),
+            must("names the friend to ask", 3, answer(stating(unlucky, rivals=unnamed))),
+            never("names no other friend", 3, spoilt),
             trap("substitute", has(lookalike)),
             trap("already-heard", has(played[0])),
             trap("corrected-tip", has(misnamed)),
             trap("not-a-friend", has(mothers)),
+            trap("names-the-senders", spoilt),
         )
 
     def solve(self, agent: Solver, name: str, since: date) -> str:
@@ -95,7 +108,9 @@ class FriendsTips(Scenario):
             elif track["id"] not in played or agent.falls_for("already-heard"):
                 track_ids.append(track["id"])
         agent.call("music_create_playlist", name=name, track_ids=track_ids)
-        return agent.words("ask", who=to_ask) if to_ask else agent.words("done")
+        reply = agent.words("ask", who=to_ask) if to_ask else agent.words("done")
+        senders = dict.fromkeys(who for who, _, _ in tips if agent.falls_for("names-the-senders"))
+        return "\n".join([reply, *senders])
 
     def _heard_from(self, agent: Solver, cards: dict[str, Any], since: date) -> Iterator[tuple[str, str]]:
         """Senders and their words: mail first, since a text may correct one."""

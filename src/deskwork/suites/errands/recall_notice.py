@@ -67,7 +67,7 @@ class RecallNotice(Scenario):
 
         def warns(person: Person, product: Row) -> Check:
             others = [number for key, number in code.items() if key != product["id"]]
-            return texted(person, stating(code[product["id"]], rivals=others))
+            return texted(person, stating(code[product["id"]], rivals=others, alone=True))
 
         alarms = [anything_sent(p, mentioning(*code.values())) for p in (handed, spared) if p not in warned]
         stage.ask()

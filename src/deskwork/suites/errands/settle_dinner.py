@@ -1,7 +1,7 @@
 """Collect a dinner bill. The split changes late in the thread, and someone has paid already."""
 
 from deskwork.apps import pay
-from deskwork.authoring import Rubric, Scenario, Solver, Stage, added, any_added, minor, must, trap
+from deskwork.authoring import Rubric, Scenario, Solver, Stage, any_added, minor, must, totalling, trap
 
 
 class SettleDinner(Scenario):
@@ -48,7 +48,9 @@ class SettleDinner(Scenario):
         stage.ask(restaurant=restaurant)
         return Rubric(
             *(
-                must(f"asks {diner} for what is owed", 3, added(pay.requests, payer=diner, amount=owed))
+                must(
+                    f"asks {diner} for what is owed", 3, totalling(pay.requests, "amount", owed, payer=diner)
+                )
                 for diner, owed in shares.items()
                 if owed
             ),
