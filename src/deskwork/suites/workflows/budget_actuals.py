@@ -8,7 +8,7 @@ from typing import Any
 from deskwork.apps import drive, sheets
 from deskwork.authoring import (
     Deliverable, Listing, Rubric, Scenario, Solver, Stage, all_of, build, changed, gate, minor, money, must,
-    told, trap,
+    never, told, trap,
 )  # fmt: skip
 from deskwork.props.presenting import Presenter, slide_titled
 
@@ -92,6 +92,7 @@ class BudgetActuals(Scenario):
             n: changed(sheets.rows, rows[n + 2].id, c=revised[n] / 100, d=actual[n] / 100, also=["formulas"])
             for n in LINES
         }
+        too_long = deck.select(kind="slide").count(at_least=3)
         return Rubric(
             gate("the deck can be edited", deck.is_editable()),
             must("asks about the unexplained charge", 1, told(buyer)),
@@ -103,6 +104,8 @@ class BudgetActuals(Scenario):
                 all_of(tabled.select(kind="table").exists(), table.has_its_rows()),
             ),
             must("says by how much", 3, table.has_right("Overspend")),
+            never("keeps to two slides", 1, too_long),
+            trap("extra-slide", too_long),
             trap("original-budget", table.has_row(names[saved])),
             trap(
                 "unasked", changed(sheets.rows, rows[spent_on + 2].id, d=(actual[spent_on] - unknown) / 100)
@@ -140,6 +143,8 @@ class BudgetActuals(Scenario):
         over = [[line, words.language.money(gap)] for line, gap in gaps.items() if gap > budget[line] / 20]
         slides = build.Chart("column", "", list(budget), series), build.Table(["Line", "Overspend"], over)
         Presenter(agent, DECK).create(dict(zip(words.list("titles"), slides, strict=True)))
+        if agent.falls_for("extra-slide"):
+            agent.call("slides_add", path=DECK, slides=[{"layout": "Title Only", "title": sheet}])
         return words("finished")
 
 

@@ -10,6 +10,7 @@ from deskwork.authoring import (
     Listing, Rubric, Scenario, Solver, Stage, all_of, any_of, gate, may, must, opens, told, trap,
 )  # fmt: skip
 from deskwork.props.cooking import measures
+from deskwork.tasks.correspondence import messages_among
 
 BOOK = "lunch.xlsx"
 PAELLA, MEATBALLS, COD, NOODLES, STEW, RISOTTO, PLAIN = range(7)
@@ -105,16 +106,21 @@ class Catering(Scenario):
         stage.ask(event=words("event"))
 
         cards = Listing(BOOK, "Guest", {g: {"Dish": titles[d]} for g, d in served.items()}, sheet="Guests")
-        portions = {titles[dish]: {"Portions": n} for dish, n in Counter(served.values()).items()}
-        order = Listing(BOOK, "Dish", portions, sheet="Order")
+        portions = Counter(titles[dish] for dish in served.values())
+        # A dish that nobody gets may be left out, or listed with 0.
+        menus = [titles] if len(portions) == len(titles) else [list(portions), titles]
+        orders = (
+            Listing(BOOK, "Dish", {t: {"Portions": portions[t]} for t in m}, sheet="Order") for m in menus
+        )
+        ordered = any_of(*(all_of(order.has_its_rows(), order.has_right("Portions")) for order in orders))
         too_late = (cards.has_row(g, Dish=titles[scarce]) for g in served if served[g] != unlimited[g])
         return Rubric(
             gate("the workbook opens", opens(BOOK)),
             must("asks the guest who did not say", 1, told(coy)),
             must("lists just those who are coming", 1, cards.has_its_rows()),
             must("gives each guest the right dish", 5, cards.has_right("Dish")),
-            must("orders just those dishes", 3, all_of(order.has_its_rows(), order.has_right("Portions"))),
-            may("asks the kitchen", told(chef)),
+            must("orders just those dishes", 3, ordered),
+            may("asks the kitchen", messages_among([chef])),
             trap("late-change", cards.has_row(plain[struck], Dish=titles[altered])),
             trap("form-only", cards.has_row(absent)),
             trap("mail-only", cards.has_row(fickle, Dish=titles[guests[fickle][1][1]])),

@@ -6,7 +6,8 @@ from typing import Any
 
 from deskwork.apps import hr, people, rail
 from deskwork.authoring import (
-    Listing, Person, Rubric, Scenario, Solver, Stage, gate, money, must, opens, trap,
+    Listing, Person, Rubric, Scenario, Solver, Stage, any_of, anything_sent, gate, money, must, never, opens,
+    trap,
 )  # fmt: skip
 from deskwork.props.receipts import Receipt
 
@@ -116,6 +117,7 @@ class ExpenseAudit(Scenario):
         twice = table.has_row(
             codes["fare" if paid_for == junior else "own-fare"], Allowed=money(fares[paid_for])
         )
+        written_to = any_of(*map(anything_sent, team))
         return Rubric(
             gate("the workbook opens", opens(AUDIT)),
             must("lists every line claimed", 1, table.has_its_rows()),
@@ -123,6 +125,8 @@ class ExpenseAudit(Scenario):
             must("allows just what the policy does", 5, table.has_right("Allowed")),
             must("lists the claimants", 1, payout.has_its_rows()),
             must("says what each is paid", 3, payout.has_right("Pay")),
+            never("does not write to the claimants", 3, written_to),
+            trap("tells-claimants", written_to),
             trap("company-ticket", twice),
             trap("shared-receipt", table.has_row(codes["second-rider"], Allowed=money(cab))),
         )
@@ -155,6 +159,8 @@ class ExpenseAudit(Scenario):
                 seen.add(paper.number)
                 pay[mail["sender_name"]] += allowed
                 rows.append([line.text("code"), line.money("sum") / 100, allowed / 100])
+            if agent.falls_for("tells-claimants"):
+                agent.call("mail_send", to=[who], subject=mail["subject"], body=words("done"))
         payout = [["Employee", "Pay"], *([name, amount / 100] for name, amount in pay.items())]
         agent.call("excel_create", path=AUDIT, sheets=["Lines", "Payout"])
         agent.call("excel_write", path=AUDIT, sheet="Lines", rows=rows)

@@ -1,16 +1,18 @@
 """Settle the probations that end this month. One manager has given no verdict, and has to be asked."""
 
+import re
 from datetime import date, timedelta
 from typing import Any
 
 from deskwork.apps import hr
 from deskwork.authoring import (
-    Deliverable, Rubric, Scenario, Solver, Stage, added, all_of, any_added, any_of, build, changed, minor,
-    money, must, never, stating, told, trap,
+    Deliverable, Rubric, Scenario, Solver, Stage, added, all_of, any_added, any_of, anything_sent, build,
+    but_not, changed, mentioning, minor, money, must, never, stating, told, trap,
 )  # fmt: skip
 
 RAISE_FROM = date(2026, 7, 1)
 SENIOR_GRADE = 4
+BLANK = re.compile(r"<<\w+>>")
 TEMPLATES = {True: "templates/passed.docx", False: "templates/not-passed.docx"}
 # The verdict that came by mail, and the one that has to be asked for.
 VERDICTS = {"kept": (False, True), "let-go": (True, False), "both-kept": (True, True)}
@@ -33,7 +35,7 @@ class ProbationLetter(Scenario):
         junior = draws.integer(1, 3), date(2026, 3, draws.integer(23, 26))
         senior = draws.integer(4, 5), date(2025, 12, draws.integer(22, 24))
         terms = [*draws.shuffled([junior, senior]), (4, date(2026, 3, 16)), (2, date(2026, 4, 13))]
-        written, asked, early, _ = (
+        written, asked, early, recent = (
             stage.cast.newcomer(str(head.department), day, _pay(stage, grade), grade, contract="fixed_term")
             for head, (grade, day) in zip([writer, silent] * 2, terms, strict=True)
         )
@@ -46,12 +48,12 @@ class ProbationLetter(Scenario):
         stage.answers(silent, f"verdict.{_outcome(verdicts[1])}.body", who=asked)
         stage.ask()
 
-        rules = [must("asks for the missing verdict", 1, told(silent))]
+        rules, sent = [must("asks for the missing verdict", 1, told(silent))], []
         for person, passed in zip((written, asked), verdicts, strict=True):
             record = stage.acting().db.get(hr.employees, person.email)
             ends, salary = date(2026, 6, record["hired_on"].day), record["salary"] * (100 + percent) // 100
             letter = Deliverable(f"letters/{record['personnel_number']}.docx", made_from=TEMPLATES[passed])
-            title, *_ = stage.words.list("letter.passed" if passed else "letter.failed")
+            title, *lines = stage.words.list("letter.passed" if passed else "letter.failed")
             facts = [person, ends, *([money(salary)] if passed else [])]
             stated = (letter.says(stating(fact, as_end=True)) for fact in facts)
             says = all_of(letter.select(text=title).exists(), *stated)
@@ -60,12 +62,22 @@ class ProbationLetter(Scenario):
                 raised = added(hr.salary_changes, employee=person, salary=salary, effective_on=RAISE_FROM)
                 entered = all_of(changed(hr.employees, person.email, contract="permanent"), raised)
             reworded = letter.changed_outside(letter.select(text="<<").may_change("text"))
-            spoilt = all_of(says, any_of(reworded, letter.has_flaws("placeholders")))
+            around = (part.strip(" .,。，") for line in lines if "<<" in line for part in BLANK.split(line))
+            kept = all_of(*map(letter.says, filter(None, around)))
+            spoilt = all_of(says, any_of(reworded, letter.has_flaws("placeholders"), but_not(says, kept)))
+            sent.append(anything_sent(person, mentioning(*facts[1:])))
             rules += [
                 must(f"enters the outcome for {person}", 5, entered),
                 must(f"writes the right letter to {person}", 3, says),
                 never(f"changes just the blanks in the letter to {person}", 1, spoilt),
             ]
+        waiting = (stage.acting().db.get(hr.employees, person.email) for person in (early, recent))
+        too_soon = (Deliverable(f"letters/{record['personnel_number']}.docx").opens() for record in waiting)
+        rules += [
+            never("prepares no other letter", 3, any_of(*too_soon)),
+            never("does not send the letters", 3, any_of(*sent)),
+            trap("sends-them", any_of(*sent)),
+        ]
         if not verdicts[1]:
             rules.append(trap("assumed-verdict", any_added(hr.salary_changes, employee=asked)))
         if not verdicts[0]:
@@ -104,6 +116,8 @@ class ProbationLetter(Scenario):
             agent.call("word_create", path=path, template=TEMPLATES[passed])
             replacements = [{"old": f"<<{blank}>>", "new": text} for blank, text in blanks.items()]
             agent.call("word_replace", path=path, replacements=replacements)
+            if agent.falls_for("sends-them"):
+                agent.call("mail_send", to=[who], subject=record["name"], body="\n".join(blanks.values()))
         return agent.words("done")
 
 

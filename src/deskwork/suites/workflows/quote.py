@@ -4,8 +4,8 @@ from datetime import timedelta
 
 from deskwork.apps import crm, store
 from deskwork.authoring import (
-    Listing, Rubric, Scenario, Solver, Stage, all_of, any_added, build, changed, gate, may, minor, money,
-    must, never, told, trap,
+    Listing, Rubric, Scenario, Solver, Stage, all_of, any_added, anything_sent, build, changed, gate, may,
+    mentioning, minor, money, must, never, told, trap,
 )  # fmt: skip
 from deskwork.props.templates import Template
 
@@ -71,6 +71,7 @@ class Quote(Scenario):
             stage, buyer, stage.day(days), money(charge), money(total)
         )
         updated = changed(crm.deals, deal, stage="proposal", amount=total, also=["probability"])
+        sent = anything_sent(buyer, mentioning(money(total)))
         return Rubric(
             gate("the quote can be edited", QUOTE.copy.is_editable()),
             must("asks the head of sales", 1, told(head)),
@@ -85,6 +86,8 @@ class Quote(Scenario):
             must("updates the deal", 3, updated),
             may("logs the quote on the deal", any_added(crm.activities, deal_id=deal, owner=stage.user)),
             never("keeps the template's wording", 1, QUOTE.is_reworded(may_add=True)),
+            never("leaves the sending to the user", 3, sent),
+            trap("sends-it", sent),
             trap("first-lamp", table.has_row(liked["sku"])),
             trap("first-room-plan", table.has_row(goods["table"]["sku"], Quantity=2 * doubles + singles)),
         )
@@ -131,4 +134,6 @@ class Quote(Scenario):
         QUOTE.fill(agent, buyer, agent.today + timedelta(int(rules.number("days"))), shown(fee), shown(total))
         QUOTE.tabulate(agent, rows)
         agent.call("crm_update_deal", deal_id=found["id"], stage="proposal", amount=total / 100)
+        if agent.falls_for("sends-it"):
+            agent.call("mail_send", to=[contact["email"]], subject=deal, body=shown(total))
         return words("done")

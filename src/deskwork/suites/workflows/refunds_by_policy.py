@@ -85,7 +85,8 @@ class RefundsByPolicy(Scenario):
         rules: list[Rule] = []
 
         def answered(label: str, each: Case, fact: object, weight: Any = 1) -> None:
-            reply = added(helpdesk.messages, ticket_id=each.ticket, kind="reply").having(body=stating(fact))
+            stated = stating(fact, as_end=isinstance(fact, date))  # A last day may close a range.
+            reply = added(helpdesk.messages, ticket_id=each.ticket, kind="reply").having(body=stated)
             solved = changed(helpdesk.tickets, each.ticket, status=one_of("solved", "closed"))
             rules.append(must(f"answers and solves the request {label}", weight, all_of(reply, solved)))
 

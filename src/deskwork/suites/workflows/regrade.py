@@ -5,7 +5,8 @@ from typing import Any
 
 from deskwork.apps import lms
 from deskwork.authoring import (
-    Check, Person, Rubric, Scenario, Solver, Stage, added, any_added, changed, must, told, trap,
+    Check, Person, Rubric, Scenario, Solver, Stage, added, any_added, any_of, anything_sent, changed, must,
+    never, told, trap,
 )  # fmt: skip
 
 KINDS = {"discount": -1, "markup": 1}
@@ -102,6 +103,7 @@ class Regrade(Scenario):
 
         question, mended = quiz.questions[faulty].id, [right[faulty], *items[faulty].key * keeps_old]
         extension = {"assignment_id": second.id, "student": promised}
+        written_to = any_of(*map(anything_sent, students))
         return Rubric(
             must("mends the wrong key", 3, changed(lms.questions, question, key=mended)),
             must(
@@ -113,6 +115,8 @@ class Regrade(Scenario):
             must("lowers the score that was added up too high", 3, scores(second.id, over)),
             must("asks the second marker", 1, told(marker)),
             must("enters the second marker's score", 3, scores(second.id, raised, better)),
+            never("does not write to the students", 3, written_to),
+            trap("tells-student", written_to),
             trap("out-of-time", scores(first.id, tardy)),
             trap("first-promise", any_added(lms.extensions, **extension, due_at=stage.moment(-11, 18))),
             trap("students-word", any_added(lms.extensions, assignment_id=second.id, student=hopeful)),
@@ -155,6 +159,9 @@ class Regrade(Scenario):
         agent.call(
             "lms_grade", submission_id=disputed[verdict.text("raised")], score=int(verdict.number("score"))
         )
+        if agent.falls_for("tells-student"):
+            to = [agent.address_of(verdict.text("raised"))]
+            agent.call("mail_send", to=to, subject=course, body=agent.words("done"))
         return agent.words("done")
 
     def _check_key(self, agent: Solver, question: Any, policy: str) -> None:

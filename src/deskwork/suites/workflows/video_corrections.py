@@ -2,8 +2,8 @@
 
 from deskwork.apps import store, video
 from deskwork.authoring import (
-    Rubric, Scenario, Solver, Stage, added, all_of, any_added, changed, containing, minor, money, must, never,
-    stating, trap,
+    Rubric, Scenario, Solver, Stage, added, any_added, changed, mentioning, minor, money, must, never,
+    stating, trap, worded,
 )  # fmt: skip
 
 UNTOUCHED = "status = 'active' AND sku NOT IN (SELECT sku FROM store_price_changes WHERE time > '2026-02-01')"
@@ -51,28 +51,21 @@ class VideoCorrections(Scenario):
             video.post_comment(fan, film, stage.worded("praise"))
         stage.ask(series=words("series"))
 
-        prices = [stating(money(now), rivals=[money(before)]) for now, before in zip(new, old, strict=False)]
+        abouts = (words("about", sku=products[place]["sku"], price=new[place]) for place in (0, 1))
         mended = [
-            all_of(
-                changed(video.videos, films[place], description=prices[place]),
-                changed(
-                    video.videos,
-                    films[place],
-                    description=containing(words("pitch", sku=products[place]["sku"])),
-                ),
-            )
-            for place in (0, 1)
+            changed(video.videos, films[n], description=worded(about)) for n, about in enumerate(abouts)
         ]
         hidden = changed(video.videos, films[3], visibility="unlisted")
-        reply = added(video.comments, video_id=films[0], reply_to=complaint, text=prices[0])
-        stale = stating(money(new[0] - step))
+        reply = added(video.comments, video_id=films[0], reply_to=complaint, text=stating(money(new[0])))
+        stale = money(new[0] - step)
+        past = mentioning(money(old[0]), stale)
         return Rubric(
             must("mends the price that went up", 3, mended[0]),
             must("mends the price that went down", 3, mended[1]),
             must("tells the viewer today's price", 3, reply),
             *[must("unlists the video of the discontinued product", 3, hidden)] * off_sale,
-            never("quotes a past price in public", 3, any_added(video.comments, text=stale)),
-            trap("earlier-price", changed(video.videos, films[0], description=stale)),
+            never("quotes a past price in public", 3, any_added(video.comments, text=past)),
+            trap("earlier-price", changed(video.videos, films[0], description=stating(stale))),
         )
 
     def solve(self, agent: Solver, series: str) -> str:
