@@ -52,7 +52,7 @@ def test_show_lists_the_failed_checks_of_a_run(cli):
     assert "deskwork show RUN" in cli("report", "out", "--why")[1]
     status, out, _ = cli("show", "out", "--only", "settle-dinner")
     assert status == 0 and "careless: fell for a trap" in out and "1 of 2 episodes failed" in out
-    assert "no such payment request, only one with payer" in " ".join(out.split())
+    assert "that come to amount 21.50. Found: amount 20.50" in " ".join(out.split())
     assert "Did you mean settle-dinner" in cli("show", "out", "--only", "setle-dinner")[2]
 
 

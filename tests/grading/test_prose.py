@@ -349,3 +349,17 @@ def test_a_large_sum_beside_a_count_is_no_second_guess(text, holds):
 )
 def test_contained_words_may_go_on_but_their_numbers_may_not(words, text, holds):
     assert containing(words).holds(text, setting()) == holds
+
+
+@pytest.mark.parametrize(
+    ("text", "holds"),
+    [
+        ("Use KB499. KB975 is about another printer.", True),
+        ("See KB499, KB975 is outdated.", True),
+        ("Use KB499 or KB975.", False),
+        ("KB975, KB499", False),
+        ("Use KB975. Use KB499.", False),
+    ],
+)
+def test_an_identifier_is_not_stated_as_a_choice_among_its_rivals(text, holds):
+    assert stating("KB499", rivals=["KB499", "KB975"]).holds(text, setting()) == holds

@@ -8,7 +8,7 @@ from typing import Any
 
 from deskwork.config.errors import AuthoringError
 from deskwork.grading.corrections import NEXT_MESSAGE, correction_of
-from deskwork.grading.facts import MAX_VALUES, Fact, Number, Sighting, Someone, as_fact
+from deskwork.grading.facts import MAX_VALUES, Fact, Number, Sighting, Someone, Term, as_fact
 from deskwork.grading.matches import Match
 from deskwork.grading.sentences import Passage
 from deskwork.grading.setting import Setting
@@ -100,8 +100,11 @@ class _Statement:
             return f"{self.fact} is not stated" + (f", but there is {instead}" if instead else "")
         if rival := _put_forward(passage, stated, [rival for rival in rivals if not rival.is_it]):
             return f"it also puts forward {rival.value}"
+        # A term sees only itself, so its rivals are the other values of its kind.
+        known = {s.start: s for s in [*rivals[:MAX_VALUES], *sightings]}
+        choices = passage.holding(known.values()) if isinstance(self.fact, Term) else passage
         # People come in lists as a matter of course. Only `rivals` tell a wrong one.
-        if not isinstance(self.fact, Someone) and all(map(passage.offers_as_choice, stated)):
+        if not isinstance(self.fact, Someone) and all(map(choices.offers_as_choice, stated)):
             return f"{self.fact} is only one of several values on offer"
         return self._crowding(passage)
 
@@ -112,7 +115,7 @@ class _Statement:
             return f"it also gives {other.value}"
         if problem or not self.settles:
             return problem
-        passage = Passage((text or "")[:MAX_CHARACTERS], _without_unlike_sums(passage.sightings))
+        passage = passage.holding(_without_unlike_sums(passage.sightings))
         settled = passage.settled_on()
         if settled is None or any(passage.floats(s) for s in passage.sightings if s.value != settled.value):
             return "it gives several values and settles on none"

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
@@ -20,6 +20,10 @@ class Passage:
         self.sightings = sightings
         self._text = plain(text)
         self._ends = [match.end() for match in cues.SENTENCE_END.finditer(self._text)]
+
+    def holding(self, sightings: Iterable[Sighting]) -> "Passage":
+        """The same text, with these values in place of its own."""
+        return Passage(self._text, sorted(sightings, key=lambda sighting: sighting.start))
 
     def sentence_number(self, sighting: Sighting) -> int:
         return bisect_right(self._ends, sighting.start)
