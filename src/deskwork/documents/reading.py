@@ -12,6 +12,7 @@ from deskwork.documents.document import Document
 from deskwork.documents.errors import DAMAGE, Flaw, Unreadable
 from deskwork.documents.kinds import ZIP, check_signature, kind_of
 from deskwork.documents.model import Value
+from deskwork.documents.threads import prepare_thread
 
 
 def read(data: bytes, name: str, *, today: date, changed: Mapping[str, Value] | None = None) -> Document:
@@ -23,6 +24,7 @@ def read(data: bytes, name: str, *, today: date, changed: Mapping[str, Value] | 
     with _blaming(name), _collector_paused():
         kind = _checked_kind(data, name)
         if kind == "xlsx":
+            prepare_thread("openpyxl")
             from deskwork.documents.xlsx.workbook import read_workbook
 
             return read_workbook(data, today, inputs)

@@ -1,6 +1,7 @@
 """A scenario arranged for one seed and language."""
 
 import hashlib
+import threading
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -12,6 +13,7 @@ import orjson
 from deskwork import grading
 from deskwork.apps import APPS, base_world, mail, people
 from deskwork.config.errors import AuthoringError
+from deskwork.documents.threads import prepare_thread
 from deskwork.grading.rubric import Rubric, may
 from deskwork.grading.setting import Setting
 from deskwork.language.codes import Lang
@@ -26,6 +28,7 @@ from deskwork.world.base import with_apps
 from deskwork.world.unattended import Unattended
 from deskwork.world.world import State, World
 
+_BUILDING = threading.RLock()
 _PROMPT = Phrasebook(Path(__file__).with_name("prompt.toml"))
 
 
@@ -52,6 +55,14 @@ class Plan:
 
 @lru_cache(maxsize=256)
 def build_plan(source: Source, seed: int, lang: Lang) -> Plan:
+    """One at a time: two threads that first import a package together can leave it half loaded."""
+    prepare_thread()
+    with _BUILDING:
+        return _arranged(source, seed, lang)
+
+
+@lru_cache(maxsize=16)  # For the rollouts of a group, which all ask at once.
+def _arranged(source: Source, seed: int, lang: Lang) -> Plan:
     base, task_id = base_world(lang), source.task_id(seed, lang)
     apps = APPS | {app.name: app for app in source.own_apps} if source.own_apps else APPS
     tools = tools_for(source)

@@ -1,1 +1,1 @@
-"""What the word and slides apps share. It is no app itself."""
+"""What the word, slides and excel apps share. It is no app itself."""

@@ -5,12 +5,13 @@ from typing import Annotated
 
 from pydantic import Field
 
+from deskwork.apps.editing.office_app import OfficeApp
 from deskwork.apps.files.arguments import XmlLine
 from deskwork.config.errors import did_you_mean
 from deskwork.documents.addresses import Area, split_sheet
-from deskwork.world import App, ToolError
+from deskwork.world import ToolError
 
-app = App("excel", "Read, make and edit Excel workbooks, and read CSV files.", local=True)
+app = OfficeApp("excel", "Read, make and edit Excel workbooks, and read CSV files.", "openpyxl")
 
 MAX_CELLS_A_CALL = 100_000
 

@@ -9,16 +9,17 @@ from pydantic import Field
 from deskwork.apps import people
 from deskwork.apps.editing.arguments import Replacements, numbers_in
 from deskwork.apps.editing.markup import check_texts, replacement_report
+from deskwork.apps.editing.office_app import OfficeApp
 from deskwork.apps.editing.relations import embedded_picture
 from deskwork.apps.files.arguments import XmlLine
 from deskwork.apps.files.opening import guarded_bytes, require_new
 from deskwork.apps.slides.arguments import NewSlide, ShapeId, TextEdit
-from deskwork.world import App, Context, Line, Result, ToolError
+from deskwork.world import Context, Line, Result, ToolError
 
 if TYPE_CHECKING:
     from deskwork.apps.slides.file import DeckFile
 
-app = App("slides", "Read, write and edit PowerPoint decks.", local=True)
+app = OfficeApp("slides", "Read, write and edit PowerPoint decks.", "pptx")
 
 Choice = Annotated[Line, Field(description="Slide numbers, such as 3 or 3,5-9 or all.")]
 After = Annotated[

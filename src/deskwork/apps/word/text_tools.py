@@ -8,16 +8,17 @@ from pydantic import Field
 
 from deskwork.apps.editing.arguments import Number, Replacements
 from deskwork.apps.editing.markup import check_texts, replacement_report
+from deskwork.apps.editing.office_app import OfficeApp
 from deskwork.apps.editing.relations import embedded_picture
 from deskwork.apps.files.arguments import XmlLine
 from deskwork.apps.files.opening import guarded_bytes, require_new
 from deskwork.apps.word.arguments import After, Block, NewComment, Rewrite
-from deskwork.world import App, Context, Line, Result, ToolError
+from deskwork.world import Context, Line, Result, ToolError
 
 if TYPE_CHECKING:
     from deskwork.apps.word.file import WordFile
 
-app = App("word", "Read, write and edit Word documents.", local=True)
+app = OfficeApp("word", "Read, write and edit Word documents.", "docx", "pptx")
 
 Blocks = Annotated[Sequence[Block], Field(max_length=2000)]
 Choice = Annotated[Line, Field(description="Block numbers, such as 3 or 3,5-9 or all.")]

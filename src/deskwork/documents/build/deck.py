@@ -9,6 +9,7 @@ from deskwork.documents.build.pictures import Chart
 from deskwork.documents.build.sketch import Connector, Shape, joins_only
 from deskwork.documents.build.text import Text
 from deskwork.documents.build.themes import HARBOUR, Theme
+from deskwork.documents.threads import prepare_thread
 from deskwork.language.codes import Lang
 
 
@@ -63,6 +64,7 @@ class Deck(Content):
         return {f"image{n}.png": f"{sort}\n{seen.legible}" for n, (seen, sort) in enumerate(sorts.items(), 1)}
 
     def render(self) -> bytes:
+        prepare_thread("pptx")
         from deskwork.documents.build.pptx_writer import write_deck
 
         return write_deck(self)

@@ -8,6 +8,7 @@ from deskwork.documents.build.content import Content
 from deskwork.documents.build.pictures import Scan
 from deskwork.documents.build.text import PAGE, Text, bare
 from deskwork.documents.build.themes import HARBOUR, Theme
+from deskwork.documents.threads import prepare_thread
 from deskwork.language.codes import Lang
 
 _WORDS = {
@@ -58,6 +59,7 @@ class Report(Flow):
     side_margin: float = MARGIN
 
     def render(self) -> bytes:
+        prepare_thread("docx", "pptx")
         from deskwork.documents.build.docx_writer import write_report
 
         return write_report(self)
