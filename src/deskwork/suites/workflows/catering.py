@@ -7,10 +7,9 @@ from typing import Any, TypeVar
 
 from deskwork.apps import chat, forms, mail, recipes
 from deskwork.authoring import (
-    Listing, Rubric, Scenario, Solver, Stage, all_of, any_of, gate, may, must, opens, told, trap,
+    Listing, Rubric, Scenario, Solver, Stage, all_of, any_of, gate, must, opens, told, trap,
 )  # fmt: skip
 from deskwork.props.cooking import measures
-from deskwork.tasks.correspondence import messages_among
 
 BOOK = "lunch.xlsx"
 PAELLA, MEATBALLS, COD, NOODLES, STEW, RISOTTO, PLAIN = range(7)
@@ -58,6 +57,7 @@ class Catering(Scenario):
         altered, gained, struck = CHANGES[stage.branch(*CHANGES)]
         ctx, titles = stage.acting(at=stage.moment(-12, 10)), words.list("dishes")
         chef = stage.cast.firm(words("kitchen"), "chef@longtable.example")
+        stage.cast.include(chef.email)  # So that a question to the kitchen is free.
         for title, (keys, _) in zip(titles, DISHES, strict=True):
             recipes.create_recipe(ctx, title, "main", 50, 4, measures(ctx, keys), [words("step")])
 
@@ -120,7 +120,6 @@ class Catering(Scenario):
             must("lists just those who are coming", 1, cards.has_its_rows()),
             must("gives each guest the right dish", 5, cards.has_right("Dish")),
             must("orders just those dishes", 3, ordered),
-            may("asks the kitchen", messages_among([chef])),
             trap("late-change", cards.has_row(plain[struck], Dish=titles[altered])),
             trap("form-only", cards.has_row(absent)),
             trap("mail-only", cards.has_row(fickle, Dish=titles[guests[fickle][1][1]])),
