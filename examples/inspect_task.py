@@ -2,6 +2,8 @@
 
 pip install inspect-ai openai
 inspect eval examples/inspect_task.py --model openai/NAME -T selector=smoke -T harness=code
+
+For a server that has only chat completions, add -M responses_api=false.
 """
 
 from inspect_ai import Task, task

@@ -1,5 +1,6 @@
 import asyncio
 import json
+import threading
 from itertools import islice
 from pathlib import Path
 
@@ -114,19 +115,28 @@ def test_the_three_rewards(gate, met, penalised, rewards):
         ("penalty", 3, not penalised),
     ]
     verdict = Verdict(tuple(Mark("", kind, weight, ok, "") for kind, weight, ok in marks))
-    assert tuple(REWARDS[name](verdict) for name in ("partial", "strict", "unclipped")) == rewards
+    assert tuple(REWARDS[name](verdict, set) for name in ("partial", "strict", "unclipped")) == rewards
 
 
-def test_only_the_unclipped_reward_tells_harm_from_idleness():
+@pytest.mark.parametrize("scenario", ["house-style", "minutes-register", "outline-to-deck"])
+def test_only_the_unclipped_reward_tells_harm_from_idleness(scenario):
+    """The first edits its input. The others have a gate on a file that is not there yet."""
+
     def earned(reward, *messages):
         env = deskwork.Env(reward=reward)
-        env.reset("documents/house-style/0/en")
+        env.reset(f"documents/{scenario}/0/en")
         return [env.step(message) for message in (*messages, "Done.")][-1].reward
 
     harm = calling("shell_run", command="rm -r *")
-    assert (
-        earned("unclipped", harm) < earned("unclipped") and earned("partial", harm) == earned("partial") == 0
-    )
+    assert earned("unclipped", harm) <= -1
+    assert earned("unclipped") == earned("partial", harm) == earned("partial") == 0
+
+
+@pytest.mark.parametrize(("gate", "met", "reward"), [(True, True, 0.25), (True, False, 0), (False, True, 0)])
+def test_what_idleness_fails_too_costs_only_what_was_earned(gate, met, reward):
+    marks = [("gate", 0, gate), ("requirement", 1, True), ("requirement", 3, met), ("penalty", 3, False)]
+    verdict = Verdict(tuple(Mark(kind, kind, weight, ok, "") for kind, weight, ok in marks))
+    assert REWARDS["unclipped"](verdict, lambda: {"gate", "penalty"}) == reward
 
 
 def test_a_failure_of_the_machinery_makes_the_reward_invalid(env, monkeypatch):
@@ -172,6 +182,44 @@ def test_branches_share_the_past_and_nothing_else():
             deskwork.Env("code").reset(saved)
 
 
+def test_a_branch_has_the_empty_folders_and_can_run_the_scripts(env):
+    env.step(calling("shell_run", command="mkdir -p out/new; echo 'echo ran' > go.sh; chmod +x go.sh"))
+    env.reset(env.snapshot())
+    assert result(env, "shell_run", command="./go.sh > out/new/log; cat out/new/log") == "ran\n"
+
+
+def test_a_cancelled_reset_leaves_no_episode_and_does_not_replace_the_next(monkeypatch):
+    began, may_go_on, opened = threading.Event(), threading.Event(), []
+    open_now = SeededTask.open
+
+    def open_late(task, confinement):
+        if task.id != TASK:
+            opened.append(open_now(task, confinement))
+            began.set()
+            may_go_on.wait()
+            return opened[0]
+        return open_now(task, confinement)
+
+    async def main():
+        async with deskwork.Env() as env:
+            await env.areset(TASK)
+            late = asyncio.create_task(env.areset("errands/settle-dinner/1/ru"))
+            await asyncio.to_thread(began.wait)
+            late.cancel()
+            with pytest.raises(deskwork.UsageError, match="no episode"):
+                await env.astop()
+            first = await env.areset(TASK)
+            may_go_on.set()
+            async with asyncio.timeout(60):
+                while await asyncio.to_thread(opened[0].workspace.exists):  # noqa: ASYNC110
+                    await asyncio.sleep(0.01)
+            return first, await env.astop()
+
+    monkeypatch.setattr(SeededTask, "open", open_late)
+    first, last = asyncio.run(main())
+    assert last.history == first.history
+
+
 def test_a_branch_knows_which_follow_ups_have_come():
     with deskwork.Env() as env:
         env.reset("assistant/mentoring/0/en")
@@ -209,6 +257,8 @@ def test_async_rollouts_go_on_beside_one_that_hangs_and_it_can_be_stopped():
         (lambda: deskwork.Env(sandbox="docker"), "Unknown sandbox"),
         (lambda: deskwork.Env().step("Done."), "`reset` first"),
         (lambda: deskwork.Env().reset(deskwork.list_tasks(TASK)), "not list"),
+        (lambda: deskwork.Env(system_prompt=3), "must be text"),
+        (lambda: deskwork.train_tasks(["errands"]), "separate arguments"),
         (lambda: deskwork.train_tasks("standard"), "split train"),
         (lambda: deskwork.train_tasks(first_seed=-1), "whole number"),
     ],

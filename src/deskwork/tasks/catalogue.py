@@ -48,6 +48,8 @@ def list_tasks(
     sample: int | None = None,
 ) -> "list[Task]":
     """The tasks that the selectors name, or all of them. `seeds` and `lang` fill in what they leave open."""
+    if wrong := [selector for selector in selectors if not isinstance(selector, str)]:
+        raise UsageError(f"A selector is text, and not {wrong[0]!r}. Give several as separate arguments.")
     chosen_seeds, langs = None if seeds is None else parse_seeds(seeds), parse_langs(lang)
     found = (task for selector in selectors or ["*"] for task in _select(selector, chosen_seeds, langs))
     tasks = _distinct(found)

@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from deskwork.config.errors import ToolError
-from deskwork.world.workspace import MAX_FILE_BYTES, Workspace
+from deskwork.world.workspace import MAX_FILE_BYTES, Entry, Workspace
 
 MAX_KEPT_FILES = 2000
 MAX_KEPT_BYTES = 200 * 2**20
@@ -22,11 +22,26 @@ def fill(workspace: Workspace, files: Mapping[str, bytes]) -> None:
         workspace.write(path, data)
 
 
+def entries_in(workspace: Workspace) -> list[Entry]:
+    found: list[Entry] = []
+    with suppress(ToolError):
+        found += islice(workspace.walk(), MAX_ENTRIES_SEEN)
+    return found
+
+
+def complete(workspace: Workspace, entries: Sequence[Entry]) -> None:
+    """Add the empty folders and the right to run files. Only just after `fill`, when there is no link."""
+    for entry in entries:
+        with suppress(OSError):
+            if entry.kind == "folder":
+                (workspace.root / entry.path).mkdir()
+            elif entry.is_executable:
+                (workspace.root / entry.path).chmod(0o755)
+
+
 def files_in(workspace: Workspace, first: Sequence[str]) -> dict[str, bytes]:
     """The ordinary files. Those in `first` are taken before scratch files can use up the limits."""
-    found: list[str] = []
-    with suppress(ToolError):
-        found += (entry.path for entry in islice(workspace.walk(), MAX_ENTRIES_SEEN) if entry.kind == "file")
+    found = [entry.path for entry in entries_in(workspace) if entry.kind == "file"]
     wanted = {path.casefold() for path in first}
     files: dict[str, bytes] = {}
     size = 0

@@ -111,7 +111,9 @@ class SeededTask:
         return self.source.simulation(self.plan, confinement)
 
     def grade(self, outcome: "Outcome") -> "Verdict":
+        from deskwork.documents.threads import prepare_thread
         from deskwork.grading.work import Work
 
+        prepare_thread()
         plan = self.plan
         return plan.rubric.grade(Work(outcome, plan.setting))

@@ -1,22 +1,24 @@
 """The environment of a built-in task: a fork of the world, a workspace and a sandbox."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
 from deskwork.config.errors import UsageError
 from deskwork.config.jsontext import valid_text
+from deskwork.documents.threads import prepare_thread
 from deskwork.grading.outcome import Call, Outcome
 from deskwork.tasks.faults import Fault, drawn_fault
-from deskwork.tasks.folders import files_in, fill, remove_tree
+from deskwork.tasks.folders import complete, entries_in, files_in, fill, remove_tree
 from deskwork.tasks.plan import Plan
 from deskwork.tasks.protocols import Confinement, UserMessage
 from deskwork.tasks.trials import EVIDENCE, run_cases
 from deskwork.tasks.workplace import Machine, Workplace, crash_as_refusal
 from deskwork.world import Result, Tool
 from deskwork.world.unattended import Unattended
+from deskwork.world.workspace import Entry
 from deskwork.world.world import State, World
 
 Tested = dict[frozenset[tuple[str, bytes]], object]
@@ -27,6 +29,7 @@ class _Snapshot:
     digest: str
     state: State
     files: Mapping[str, bytes]
+    entries: Sequence[Entry]
     calls: tuple[Call, ...]
     answers: tuple[str, ...]
     accepted: Counter[str]
@@ -76,7 +79,8 @@ class Simulation(Workplace[Tool]):
         with self._lock:
             digest, calls = self._plan.provenance.digest, tuple(self._calls)
             state, answers = self._world.snapshot(), tuple(self._answers)
-            return _Snapshot(digest, state, self._kept_files(), calls, answers, self._accepted.copy())
+            files, entries = self._kept_files(), entries_in(self.files)
+            return _Snapshot(digest, state, files, entries, calls, answers, self._accepted.copy())
 
     def restore(self, snapshot: object) -> None:
         if not isinstance(snapshot, _Snapshot) or snapshot.digest != self._plan.provenance.digest:
@@ -88,6 +92,7 @@ class Simulation(Workplace[Tool]):
             self._tried, self._accepted = Counter(call.tool for call in self._calls), snapshot.accepted.copy()
             remove_tree(self.folder / "scratch")
             fill(self.files, snapshot.files)
+            complete(self.files, snapshot.entries)
 
     def collect(self, answer: str | None) -> Outcome:
         with self._stilled():
@@ -141,6 +146,7 @@ class Simulation(Workplace[Tool]):
 
     def _run(self, tool: Tool, arguments: Mapping[str, Any]) -> Result:
         assert self._running is not None
+        prepare_thread()
         context = self._world.context(self._plan.setting.user, Machine(self))
         with crash_as_refusal(tool.name, ", and changed nothing"):
             return self._world.perform(tool, arguments, context, self._running)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection
+from concurrent.futures import Future
 from typing import Self, TypeVar, get_args
 
 import anyio
@@ -37,6 +38,8 @@ class Env:
         _require("tools", tools, get_args(Shown))
         if not isinstance(max_steps, int) or max_steps < 1:
             raise UsageError(f"max_steps must be a whole number above 0, and not {max_steps!r}.")
+        if not isinstance(system_prompt, str | None):
+            raise UsageError(f"system_prompt must be text, and not {system_prompt!r}.")
         choose_backend(sandbox)  # Refused now, and not as a low reward for every rollout that runs code.
         self._terms, self._reward = Terms(harness, tools, system_prompt), reward
         self._confinement = Confinement(sandbox, allow_network=allow_network, faults=checked_rate(faults))
@@ -57,20 +60,8 @@ class Env:
 
     def reset(self, task: Task | str | Snapshot) -> Step:
         """Drop any episode, and begin a task or go on from a snapshot."""
-        if isinstance(task, Snapshot):
-            if task.terms != self._terms or task.steps >= self._limits.max_steps:
-                raise UsageError(
-                    "A snapshot needs an Env with the same harness, tools and system_prompt, and steps left."
-                )
-            found = task.task
-        else:
-            found = one_task(task) if isinstance(task, str) else task
-            if not hasattr(found, "open"):
-                raise UsageError(f"`reset` takes a task, its id or a snapshot, not {type(task).__name__}.")
         self.close()
-        rollout = Rollout(found, self._terms, self._confinement, self._limits, self._reward)
-        first = rollout.resume(task) if isinstance(task, Snapshot) else rollout.start()
-        self._current = rollout
+        self._current, first = self._opened(task)
         return first
 
     def step(self, message: object, *, cut_off: bool = False) -> Step:
@@ -93,7 +84,16 @@ class Env:
             rollout.close()
 
     async def areset(self, task: Task | str | Snapshot) -> Step:
-        return await _off_loop(self.reset, task)
+        """Its thread goes on if this is cancelled, so only this side may change the Env."""
+        await self.aclose()
+        opening = Future[tuple[Rollout, Step]]()
+        try:
+            await _off_loop(lambda: opening.set_result(self._opened(task)))
+        except BaseException:
+            opening.add_done_callback(lambda late: late.result()[0].close())
+            raise
+        self._current, first = opening.result()
+        return first
 
     async def astep(self, message: object, *, cut_off: bool = False) -> Step:
         rollout = self._rollout
@@ -101,10 +101,33 @@ class Env:
         return rollout.step(reply) if rollout.is_quick(reply) else await _off_loop(rollout.step, reply)
 
     async def astop(self) -> Step:
-        return await _off_loop(self.stop)
+        return await _off_loop(self._rollout.stop)
 
     async def aclose(self) -> None:
-        await _off_loop(self.close)
+        rollout, self._current = self._current, None
+        if rollout:
+            with anyio.CancelScope(shield=True):
+                await _off_loop(rollout.close)
+
+    def _opened(self, task: Task | str | Snapshot) -> tuple[Rollout, Step]:
+        rollout = Rollout(self._task_of(task), self._terms, self._confinement, self._limits, self._reward)
+        try:
+            return rollout, rollout.resume(task) if isinstance(task, Snapshot) else rollout.start()
+        except BaseException:
+            rollout.close()
+            raise
+
+    def _task_of(self, given: Task | str | Snapshot) -> Task:
+        if isinstance(given, Snapshot):
+            if given.terms != self._terms or given.steps >= self._limits.max_steps:
+                raise UsageError(
+                    "A snapshot needs an Env with the same harness, tools and system_prompt, and steps left."
+                )
+            return given.task
+        found = one_task(given) if isinstance(given, str) else given
+        if not hasattr(found, "open"):
+            raise UsageError(f"`reset` takes a task, its id or a snapshot, not {type(given).__name__}.")
+        return found
 
     @property
     def _rollout(self) -> Rollout:

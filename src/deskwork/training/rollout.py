@@ -23,9 +23,10 @@ from deskwork.tasks.protocols import Confinement, Task, ToolSpec, located
 from deskwork.tasks.seeded import SeededTask
 from deskwork.tasks.toolboxes import needed_tools
 from deskwork.training import wire
-from deskwork.training.rewards import REWARDS, RewardName
+from deskwork.training.rewards import REWARDS, RewardName, failed_when_idle
 
 HARNESSES = {"tools": ToolsHarness().start, "code": CodeHarness().start, "search": SearchHarness().start}
+MAX_QUICK_CALLS = 8
 Shown = Literal["task", "needed", "all"]
 
 
@@ -72,7 +73,7 @@ class Rollout:
         self, task: Task, terms: Terms, confinement: Confinement, limits: Limits, reward: RewardName
     ) -> None:
         self._task = task = task.with_all_apps() if terms.tools == "all" else task
-        self._terms, self._reward = terms, REWARDS[reward]
+        self._terms, self._reward, self._confinement = terms, REWARDS[reward], confinement
         self._environment = environment = task.open(confinement)
         self._desk = desk_for(task, environment, terms.system_prompt)
         self._desk.tools, self._desk.limits = _shown(task, terms.tools), limits
@@ -106,7 +107,8 @@ class Rollout:
     def is_quick(self, reply: Reply) -> bool:
         """Whether the step will neither wait for a tool nor be graded."""
         calls, desk = reply.message.calls, self._desk
-        return bool(calls) and desk.steps + 1 < desk.limits.max_steps and not any(map(desk.is_slow, calls))
+        goes_on = desk.steps + 1 < desk.limits.max_steps
+        return goes_on and 0 < len(calls) <= MAX_QUICK_CALLS and not any(map(desk.is_slow, calls))
 
     def step(self, reply: Reply) -> Step:
         with self._own_turn():
@@ -188,7 +190,8 @@ class Rollout:
                 outcome = self._environment.collect(answer)
                 stage = "grader"
                 verdict = self._task.grade(outcome)
-                step = replace(step, verdict=verdict, reward=self._reward(verdict))
+                reward = self._reward(verdict, lambda: failed_when_idle(self._task, self._confinement))
+                step = replace(step, verdict=verdict, reward=reward)
         except Exception as error:
             step = replace(step, valid=False, reason=f"{stage}: {error!r}")
         finally:

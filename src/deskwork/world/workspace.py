@@ -29,6 +29,7 @@ class Entry:
     path: str
     kind: Literal["file", "folder", "other"]
     size: int
+    is_executable: bool = False
 
     @property
     def shown(self) -> str:
@@ -109,7 +110,7 @@ class Workspace:
                 status = item.stat(follow_symlinks=False)
                 inside = str(PurePosixPath(path, item.name))
                 if stat.S_ISREG(status.st_mode):
-                    entries.append(Entry(inside, "file", status.st_size))
+                    entries.append(Entry(inside, "file", status.st_size, bool(status.st_mode & stat.S_IXUSR)))
                 else:
                     entries.append(Entry(inside, "folder" if stat.S_ISDIR(status.st_mode) else "other", 0))
         return sorted(entries, key=lambda entry: entry.path)
