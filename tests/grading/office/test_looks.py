@@ -1,4 +1,5 @@
 import docx
+import pytest
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml.ns import qn
 from docx.shared import Cm, Pt, RGBColor
@@ -139,6 +140,27 @@ def test_cells_and_sheets():
     holds(BOOK.select(kind="sheet").has(freeze="A2"), book)
     assert "cell B1" in fails(BOOK.select(range="1:1").has(bold=True), book)
     assert "B3" in fails(BOOK.select(range="B2:B3").has(stored_as="number"), book)
+
+
+@pytest.mark.parametrize(("corner", "frozen"), [(None, False), ("B1", False), ("A2", False), ("B3", True)])
+def test_frozen_heads(corner, frozen):
+    book = book_of(["Costs"], ["Item", "Sum"], ["Rent", 400])
+    book.active.freeze_panes = corner
+    for selection in (BOOK.select(kind="sheet"), BOOK.select(exactly="Sum")):
+        (holds if frozen else fails)(selection.has(freeze=True), book)
+    holds(BOOK.select(exactly="Rent").has(freeze=False), book)
+
+
+def test_the_header_of_every_page_of_a_sheet():
+    book, sheets = book_of(["Item", "Sum"]), BOOK.select(kind="sheet")
+    fails(sheets.has_header("&[Tab]"), book)
+    book.active.oddHeader.center.text = "&A"
+    holds(sheets.has_header("&[Tab]"), book)
+    book.active.HeaderFooter.differentFirst = True
+    assert "first header" in fails(sheets.has_header("&[Tab]"), book)
+    holds(sheets.has_header("", first_page=True), book)
+    book.active.firstHeader.left.text = "&A"
+    holds(BOOK.has_header("&[Tab]"), book)
 
 
 def test_like_an_example():

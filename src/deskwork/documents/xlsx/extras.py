@@ -1,6 +1,7 @@
 """What a sheet carries besides its cells: rules, tables, links, comments, headers and names."""
 
 import re
+from itertools import product
 
 from deskwork.documents.addresses import Area
 from deskwork.documents.model import Element, Place
@@ -83,11 +84,17 @@ def _add_comments(element: Element, sheet: Part) -> None:
 def _add_headers(element: Element, sheet: StoredSheet) -> None:
     holder = child(sheet.root, "headerFooter")
     in_use = {"odd": True, "even": flag(holder, "differentOddEven"), "first": flag(holder, "differentFirst")}
+    found = {}
     for node in children(holder):
         pages, kind = local(node)[:-6], local(node)[-6:].lower()
         text = _HEADER_CODE.sub(lambda code: _HEADER_WORDS.get(code[0], ""), unescaped(content(node))).strip()
         if text and in_use.get(pages):
+            found[pages, kind] = sheet.source(node)
             element.add(kind, sheet.source(node), text, role="default" if pages == "odd" else pages)
+    # Pages that are set apart and given nothing lose what the others show.
+    for pages, kind in product(("even", "first"), ("header", "footer")):
+        if in_use[pages] and ("odd", kind) in found and (pages, kind) not in found:
+            element.add(kind, found["odd", kind], "", role=pages)
 
 
 def _add_validation(element: Element, sheet: StoredSheet, node: Node) -> None:

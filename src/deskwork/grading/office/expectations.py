@@ -46,6 +46,8 @@ class Expectations:
         self._wanted = {name: _checked(name, wanted[name]) for name in sorted(wanted)}
         if "east_asian_font" in wanted and "font" in wanted:
             self._wanted["latin_font"] = self._wanted.pop("font")
+        if wanted.get("freeze") is True:
+            self._wanted["frozen_heads"] = self._wanted.pop("freeze")
 
     def __str__(self) -> str:
         listed = ", ".join(f"{name.replace('_', ' ')} {spelt(value)}" for name, value in self._wanted.items())

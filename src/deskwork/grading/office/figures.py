@@ -121,7 +121,9 @@ def labelled(query: Query, label: object, column: object) -> Figure:
         grids = list(_grids(*query.found(work)).values())
         labels = row_label.cells(grids, work.setting)
         if heading:
-            spots = list(_at_crossings(labels, heading.cells(grids, work.setting)))
+            # A row's own label "Total" must not displace the heading "Total (GBP)".
+            headings = (heading.cells(grids, work.setting, closest=closest) for closest in (True, False))
+            spots = next(filter(None, (list(_at_crossings(labels, some)) for some in headings)), [])
         else:
             spots = _beside(labels, suits) or list(row_label.written_with_values(grids))
         if not spots:
@@ -164,13 +166,13 @@ class _Label:
     def __str__(self) -> str:
         return f"“{self._label.expected if isinstance(self._label, Match) else self._label}”"
 
-    def cells(self, grids: list[Rows], setting: Setting) -> list[tuple[Rows, Cell]]:
+    def cells(self, grids: list[Rows], setting: Setting, *, closest: bool = True) -> list[tuple[Rows, Cell]]:
         """A label may add a unit, as "Total (GBP)" does, unless another stands without one."""
         closeness = cache(lambda value: self._closeness(value, setting))
         cells = ((rows, cell) for rows in grids for row in rows.values() for cell in row.values())
         near = [(rows, cell) for rows, cell in cells if closeness(cell.value)]
         best = max((closeness(cell.value) for _, cell in near), default=0)
-        return [(rows, cell) for rows, cell in near if closeness(cell.value) == best]
+        return [(rows, cell) for rows, cell in near if not closest or closeness(cell.value) == best]
 
     def written_with_values(self, grids: list[Rows]) -> Iterator[Spot]:
         """Cells such as "Total: 12"."""

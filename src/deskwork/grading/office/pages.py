@@ -1,4 +1,4 @@
-"""The sections of a Word document, and what their pages show at the top and bottom."""
+"""The sections of a Word document, and what its pages or a sheet's show at the top and bottom."""
 
 import re
 from collections.abc import Iterator
@@ -26,6 +26,13 @@ def sections(query: Query) -> Query:
 def has_margin(query: Query, kind: str, match: Match, *, first_page: bool) -> Check:
     def faults(work: Work) -> Iterator[str]:
         sight, elements = query.found(work)
+        if sheets := [part for part in sight.children(sight.root) if part.kind == "sheet"]:
+            names = {element.place.sheet for element in elements}
+            for sheet in (sheet for sheet in sheets if names & {None, sheet.place.sheet}):
+                for role, text in _sheet_margins(sheet, kind, first_page=first_page).items():
+                    if not match.holds(text, work.setting):
+                        yield f"the {role} {kind} of {describe(sheet)} reads {quoted(text)}"
+            return
         turns = _page_turns(sight)
         setups = {part.place.section: part for part in _sections(sight)}
         for element in _on_pages(sight, elements):
@@ -51,6 +58,12 @@ def is_on_page(query: Query, number: int) -> Check:
                 yield f"by the breaks before it, {describe(element)} is on page {page}"
 
     return query.check(f"on the page numbered {number}", faults)
+
+
+def _sheet_margins(sheet: Element, kind: str, *, first_page: bool) -> dict[str, str]:
+    texts = {"default": ""} | {str(part.role): part.text for part in sheet.children if part.kind == kind}
+    opening = "first" if "first" in texts else "default"
+    return {opening: texts[opening]} if first_page else texts
 
 
 def _sections(sight: Sight) -> list[Element]:

@@ -1,12 +1,13 @@
 """Reading a property from whatever carries it: an element's letters, its cells, or the shape around it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from datetime import date, time
 from typing import Any, NamedTuple
 
 from deskwork.documents import DRAWINGS, Cell, Element, Span
-from deskwork.documents.addresses import column_letters
+from deskwork.documents.addresses import Area, column_letters
 from deskwork.documents.spans import EAST_ASIAN
 from deskwork.documents.xlsx.layout import POINTS_PER_DIGIT
 from deskwork.grading.office.property_names import FONTS, OF_CELLS, OF_PARAGRAPHS, OF_SHAPES, OF_TEXT
@@ -95,6 +96,10 @@ def _value(sight: Sight, element: Element, name: str) -> Any:
             return getattr(element, name)
         case "ends_at" if isinstance(element, Cell):
             return _right_edge(element)
+        case "freeze" | "frozen_heads" if isinstance(element, Cell) and element.parent:
+            return element.row <= _frozen_rows(element.parent)
+        case "frozen_heads":
+            return _heads_row(sight, element) <= _frozen_rows(element)
         case "starts_page":
             return _starts_page(sight, element)
         case "title" if element.kind == "slide":
@@ -129,6 +134,16 @@ def _cell_value(cell: Cell, name: str) -> Any:
     if isinstance(cell.value, str | bool):
         return "text" if isinstance(cell.value, str) else "boolean"
     return "date" if isinstance(cell.value, date | time) else "number"
+
+
+def _frozen_rows(sheet: Element) -> int:
+    return Area.parse(sheet.props.get("freeze", "A1")).top - 1
+
+
+def _heads_row(sight: Sight, sheet: Element) -> int:
+    """The first with two values, since a title stands alone in its row."""
+    rows = [cell.row for cell in sight.children(sheet) if isinstance(cell, Cell) and cell.text.strip()]
+    return min((row for row, count in Counter(rows).items() if count > 1), default=min(rows, default=1))
 
 
 def _right_edge(cell: Cell) -> float | None:

@@ -213,11 +213,11 @@ class Selection:
         return motion.has_transition(self._query, properties)
 
     def has_header(self, text: str | Match, *, first_page: bool = False) -> Check:
-        """On every page that these may be on in Word, or only on their section's `first_page`."""
+        """On every page that these may be on, or only on the `first_page` of their section or sheet."""
         return pages.has_margin(self._query, "header", as_match(text), first_page=first_page)
 
     def has_footer(self, text: str | Match, *, first_page: bool = False) -> Check:
-        """As `has_header`. A live page number reads `{page}`, at the end of its line."""
+        """As `has_header`. A live page number reads `{page}` at its line's end, or `&[Page]` on a sheet."""
         return pages.has_margin(self._query, "footer", as_match(text), first_page=first_page)
 
     def is_on_page(self, number: int) -> Check:
