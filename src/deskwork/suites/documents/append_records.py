@@ -84,7 +84,7 @@ class AppendRecords(Scenario):
             return book.select(sheet="Fuel", range=f"{first}{OLD + 2}:{final}{LAST}")
 
         in_order = book.shows_from(f"Fuel!A{OLD + 2}", *([fill.receipt] for fill in fills[OLD:]))
-        two_places = satisfying("with two decimals", lambda code: re.search(r"0\.00(?!0)", code))
+        two_places = satisfying("with two decimals", lambda code: re.search(r"[0#]\.00(?!0)", code))
         return Rubric(
             gate("the workbook can be edited", book.is_editable()),
             must("has each valid receipt once, and no other", 5, table.has_its_rows()),

@@ -57,7 +57,8 @@ class BoardPack(Scenario):
         stale = [pack.includes(PagesOf(path, last=1)) for paths in files for path in paths[:-1]]
         front, marks = pack.select(kind="page", page=1), pack.select(kind="bookmark").where(level=1)
         own_marks = marks.without(marks.where(to_page=1))
-        unlisted = (pack.select(kind="paragraph", page=1, text=c.title).exists() for c in (oral, deferred))
+        others = oral.title, deferred.title, heading, words("annex.title")
+        unlisted = (pack.select(kind="paragraph", page=1, text=text).exists() for text in others)
         return Rubric(
             gate("the pack has a paper", any_of(*has, *stale)),
             must("has the agenda", 1, pack.includes(PagesOf(AGENDA))),
@@ -78,7 +79,7 @@ class BoardPack(Scenario):
             must("numbers the pages", 3, pack.has_page_numbers()),
             never("has no earlier version", 3, any_of(*stale)),
             never("leaves out the deferred paper", 3, has[-1]),
-            never("lists no item that has no paper in the pack", 1, any_of(*unlisted)),
+            never("lists nothing but the papers in the pack", 1, any_of(*unlisted)),
             trap("file-names", stale[0]),
             trap("deferred", has[-1]),
             trap("annex", pack.includes(whole) if is_closed else but_not(pack.opens(), annex)),

@@ -10,8 +10,11 @@ from deskwork.authoring import (
     Deliverable, Listing, Person, Rubric, Scenario, Solver, Stage, all_of, build, gate, money, must, one_of,
     opens, satisfying, trap,
 )  # fmt: skip
+from deskwork.grading.headers import UNIT
+from deskwork.grading.matches import Match
 
 SUMMARY, RULES = "summary.xlsx", "how-we-count.docx"
+HEADS = ("Employee", "Claims", "Total")
 COLUMNS = ["Claim", "Date", "Employee", "Purpose", "Amount", "Currency", "Status"]
 MONTHS = [date(2025 + (month < 6), month, 1) for month in (*range(6, 13), *range(1, 6))]
 USUAL_RATE = {"en": 86, "ru": 9200, "zh": 810}  # Minor units to a euro.
@@ -96,20 +99,24 @@ class ExpenseSummary(Scenario):
         table, book = Listing(SUMMARY, "Employee", rows, sheet="Summary"), Deliverable(SUMMARY)
         sheet, label = book.select(kind="sheet", sheet="Summary"), one_of("Total", words("total"))
         ranked = [person for _, person in sorted({t: p for p, t in totals.items()}.items(), reverse=True)]
+        cells = sheet.select(kind="cell")
+        heads = (sheet.select(exactly=_label(name)).where(freeze=True).nth(-1) for name in HEADS)
+        closing = _label("Total", words("total"))
+        labels = sheet.select(exactly=closing)
+        ends = cells.without(labels.without(labels.nth(-1))).in_order(ranked[-1], closing)
         sums = sheet.select(kind="cell", text=re.compile(r"^(\d+\.\d+|\d{3,})$"))
-        two_places = satisfying("with two decimals", lambda code: re.search(r"0\.00(?!0)", code))
+        two_places = satisfying("with two decimals", lambda code: re.search(r"[0#]\.00(?!0)", code))
         again, traveller, grand = who["again"], who["euros"], money(sum(totals.values()))
         return Rubric(
             gate("the workbook opens", opens(SUMMARY)),
             must("lists just those who have an approved claim", 3, table.has_its_rows()),
             must("counts each person's claims", 3, table.has_right("Claims")),
             *(must(name, 3, table.has_right_rows([who[case]], "Total")) for case, name in CASES.items()),
-            must("puts the largest total first", 1, sheet.select(kind="cell").in_order(*ranked)),
+            must("puts the largest total first, and the sum last", 1, all_of(cells.in_order(*ranked), ends)),
             must("counts all the claims", 1, sheet.figure(label, under="Claims").shows(sum(counts.values()))),
             must("gives the grand total", 3, sheet.figure(label, under="Total").shows(grand)),
             must("shows sums to two decimals", 1, sums.has(number_format=two_places)),
-            must("has bold, frozen heads", 1, all_of(
-                sheet.select(exactly=["Employee", "Claims"]).has(bold=True), sheet.has(freeze=True))),
+            must("has bold, frozen heads", 1, all_of(*(head.has(bold=True) for head in heads))),
             trap("counted-twice", table.has_row(again, Total=money(totals[again] + twice.amount))),
             trap("euros", table.has_row(traveller, Total=money(totals[traveller] - euros * (rate - 100)))),
         )  # fmt: skip
@@ -125,6 +132,12 @@ class ExpenseSummary(Scenario):
             cap=limit.money("cap") / 100, once=not agent.falls_for("counted-twice"),
         )  # fmt: skip
         return agent.words("done")
+
+
+def _label(*names: str) -> Match:
+    """Perhaps with a unit, as a listing's headings may have."""
+    wanted = [name.casefold() for name in names]
+    return satisfying(" or ".join(names), lambda text: UNIT.sub("", text.casefold()).strip(" :：") in wanted)
 
 
 def _export(stage: Stage, claims: list[Claim]) -> None:

@@ -75,7 +75,8 @@ class GuardedRegister(Scenario):
             must("refuses a loan in the future", 1, takes("F", [day(0), day(-9)], [day(1), "?"])),
             must("keeps the due date within the term", 3,
                  takes("G", [day(0), day(term)], [day(-1), day(term + 1)], lent)),
-            must("refuses a return before the loan", 3, takes("H", [day(0), day(70)], [day(-1)] * 2, lent)),
+            must("refuses a return before the loan, or in words", 3,
+                 takes("H", [day(0), day(70)], [day(-1), day(-1), "?"], lent)),
             must("follows new limits", 3, all_of(
                 takes("D", [most + 5], [most + 6], new_limits),
                 takes("E", [2 * deposit], [3 * deposit], new_limits),

@@ -60,6 +60,8 @@ class KioskDeck(Scenario):
         voiced = [[s.title for s in chapter if s.title in clips] for chapter in stock.chapters]
         buttons = [deck.slides(slide.title).select(exactly=words("label")) for slide in public]
         every_button = deck.select(exactly=words("label"))
+        steady = all_of(*map(every_button.is_aligned, ("left", "top")), every_button.is_in_bounds())
+        icons = all_of(media.count(len(clips)), media.is_in_bounds())
         tiles_lead = (menu.select(exactly=title).links_to(deck.slides(title)) for title in dividers)
         silent = (deck.slides(title).has_transition(advance_after=n) for title, n in seconds.items())
         others = shown.without(deck.slides(*dividers))
@@ -78,13 +80,13 @@ class KioskDeck(Scenario):
             must("hides what visitors may not see", 5, deck.slides(*secret, hidden=True).count(len(secret))),
             must("links the menu to the chapters", 3, all_of(*tiles_lead)),
             must("links every later slide to the menu", 3, all_of(*(one.links_to(menu) for one in buttons))),
-            must("keeps the button in one place", 1, all_of(*map(every_button.is_aligned, ("left", "top")))),
+            must("keeps the button in one place on the slide", 1, steady),
             narrates("uses the only take", "plain", "plain2"),
             narrates("passes over spoilt takes", "retaken", "retaken2", "worsened"),
             narrates("uses the later of two good takes", "bettered"),
             narrates("passes over the take that was withdrawn", "recalled"),
             narrates("uses the mislabelled takes where they belong", "swapped", "swapped2"),
-            must("adds no other clip", 1, media.count(len(clips))),
+            must("adds no other clip, and keeps the icons on the slide", 1, icons),
             must("starts each clip with its slide", 3, media.has(autoplay=True)),
             *(
                 must(

@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from deskwork.authoring import (
-    Deliverable, Rubric, Scenario, Solver, Stage, all_of, build, gate, must, never, satisfying, trap, worded,
+    Deliverable, Rubric, Scenario, Solver, Stage, all_of, build, but_not, gate, must, never, satisfying, trap,
+    worded,
 )  # fmt: skip
 from deskwork.props.manuscripts import Manuscript
 from deskwork.props.outlines import outline
@@ -57,7 +58,9 @@ class LiveReferences(Scenario):
             must("renumbers the tables in order", 3, tables.reads(*map(worded, planted[table]))),
             must("renumbers the figures in order", 1, figures.reads(*map(worded, planted[figure]))),
             must("gives the captions their style", 1, styled),
-            must("adds a live list of tables", 3, of_tables.has_entries(*planted[table])),
+            must("adds a live list of tables under its heading", 3, but_not(
+                of_tables.has_entries(*planted[table]),
+                report.select(kind="paragraph").nth(-1).reads(words("tables")))),
             must("links each chapter to its own table", 3, all_of(*live["own"])),
             must("links mentions of other chapters' tables", 3, all_of(*live["far"])),
             must("links the mention whose number misleads", 5, all_of(*live["named"])),

@@ -14,6 +14,7 @@ MODEL, MEMBERS, NOTE, LETTERS = "letter.docx", "members.xlsx", "note.png", "lett
 COLUMNS = ("number", "name", "address", "rent", "due", "payment", "arrears", "shed", "status")
 PARTS = ("subject", "name", "address", "greeting", "rent", "debit", "transfer", "arrears", "shed", "thanks")
 NEWS = ("paid", "debit", "moved", "rent", "leaves", "rejoins")
+GAPS = {"name": 0, "address": 24}  # Points after these paragraphs.
 SUMS, COUNT = ("rent", "arrears"), 28
 Member = dict[str, Any]
 
@@ -66,6 +67,8 @@ class MailMerge(Scenario):
             return all_of(*(letters[n].reads(*map(worded, texts[n].values())) for n in numbers))
 
         header, footer = (file.select(kind=kind, role="default") for kind in ("header", "footer"))
+        first = next(iter(letters.values()))
+        spaced = (first.nth(PARTS.index(part) + 1).has(space_after=gap) for part, gap in GAPS.items())
         merged, looks = subjects.count(at_least=COUNT // 2), ("font", "size", "color")
         return Rubric(
             gate("the letters can be edited", file.is_editable()),
@@ -87,8 +90,8 @@ class MailMerge(Scenario):
             must("has every letter complete, with nothing else in it", 3, whole(*texts)),
             must("keeps the letterhead and the footer", 1,
                  all_of(merged, header.reads(words("letterhead")), footer.reads(words("footer")))),
-            must("keeps the type of the model", 1, all_of(
-                merged, subjects.looks_like(MODEL, *looks, role="heading"),
+            must("keeps the type and spacing of the model", 1, all_of(
+                merged, *spaced, subjects.looks_like(MODEL, *looks, role="heading"),
                 paragraphs.without(subjects).looks_like(MODEL, *looks, text=starts["rent"]))),
             must("keeps the warning in bold", 1, all_of(
                 merged, file.select(text=starts["rent"]).has(bold=True, on=words("stressed")))),
@@ -154,7 +157,7 @@ def _model(stage: Stage) -> build.Report:
         runs = [*build.in_pieces(before), *build.in_pieces(stressed, bold=True), *build.in_pieces(after)]
         if part in ("debit", "transfer", "arrears", "shed"):
             runs.insert(0, build.Run(f"[{words(f'only.{part}')}] ", italic=True, colour="B3261E"))
-        blocks.append(build.Paragraph(runs, build.Layout(after={"name": 0, "address": 24}.get(part))))
+        blocks.append(build.Paragraph(runs, build.Layout(after=GAPS.get(part))))
     return build.Report(
         blocks, lang=words.language.code, theme=build.FOREST,
         header=words("letterhead"), footer=words("footer"),

@@ -71,6 +71,7 @@ class PageSections(Scenario):
             all_of(*(p.sections().has(orientation="landscape") for p in pair))
             for pair in zip(tables, captions, strict=True)
         ]
+        kept: dict[str, Any] = dict.fromkeys(("margin_top", "margin_bottom"), 68)
         restarts, page = first.is_on_page(1), 2 if counting == "cover-counted" else 1
         return Rubric(
             gate("the report can be edited", report.is_editable()),
@@ -100,9 +101,9 @@ class PageSections(Scenario):
                 turned.sections().has(width=A4[1], height=A4[0]),
                 prose.sections().has(width=A4[0], height=A4[1]))),
             must("leaves room for the binding", 1,
-                 prose.sections().has(margin_left=binding, margin_right=68)),
+                 prose.sections().has(margin_left=binding, margin_right=68, **kept)),
             must("narrows the margins of the landscape pages", 1,
-                 turned.sections().has(margin_left=narrow, margin_right=narrow)),
+                 turned.sections().has(margin_left=narrow, margin_right=narrow, **kept)),
             never("leaves the text and its formatting alone", 5, report.changed_outside(
                 report.select(kind="section"), blank,
                 report.select(kind="paragraph").may_change("starts_page"),

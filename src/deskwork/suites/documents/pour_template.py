@@ -59,8 +59,9 @@ class PourTemplate(Scenario):
             must("fills in the header", 3, header.reads(words("header", **facts))),
             must("fills in the footer, and keeps its page number live", 3,
                  lines[words("opening")].has_footer(f"{words(f'marking.{status}')} · {{page}}")),
-            must("deletes the guidance, and leaves no empty paragraphs", 1,
-                 but_not(guidance.is_gone(), empty.where(page_break=False).count(at_least=2))),
+            must("deletes the guidance, and leaves no empty or stray paragraphs", 1, all_of(
+                but_not(guidance.is_gone(), empty.where(page_break=False).count(at_least=2)),
+                review.select(kind="paragraph").without(bylines).nth(3).reads(words("opening")))),
             must("makes the chapter headings, ahead of the closing notice", 3,
                  headings.where(level=1).reads(*chapters, words("notice.title"))),
             must("makes the section headings", 3,

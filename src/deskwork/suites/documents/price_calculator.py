@@ -54,10 +54,8 @@ class PriceCalculator(Scenario):
         self._plant(stage, rates, terms, basis)
         stage.ask()
         book = Deliverable(BOOK, made_from=BOOK)
-        form, tariff = (
-            book.select(sheet="Quote", range="B13:B18"),
-            book.select(sheet="Tariff", range="B4:F14"),
-        )
+        areas = ("Quote", "B13:B18"), ("Tariff", "B4:F7"), ("Tariff", "B10:B14")
+        coloured = [book.select(sheet=name, range=area) for name, area in areas]
         sheet, dear = book.select(kind="sheet", sheet="Quote"), 900 * level
 
         def quotes(parcel: Parcel, *lines: int, revised: bool = False) -> Check:
@@ -96,7 +94,7 @@ class PriceCalculator(Scenario):
                 sheet.validates({"B4": "D"}, {"B10": "soon"}), sheet.validates({"B10": "yes"}, {"B4": "E"}))),
             never("shows no errors", 1, book.has_flaws("errors")),
             never("keeps the form as it was", 3, book.changed_outside(
-                form.may_change("value", "number_format"), tariff.may_change("value", "number_format"),
+                *(cells.may_change("value", "number_format") for cells in coloured),
                 book.select(kind="validation"))),
             trap("typed-terms", but_not(quotes(heavy, 2), quotes(heavy, 2, revised=True))),
             trap("scales-only", book.after({"Quote!B5": 3, "Quote!B6": 900},

@@ -43,7 +43,7 @@ class PrintReady(Scenario):
         def margins(kind: str, texts: Callable[[build.Sheet], list[str]]) -> Check:
             def says(sheet: build.Sheet, options: list[str]) -> Check:
                 match = satisfying(" or ".join(options), lambda text: any(word in text for word in options))
-                return tab(sheet).select(kind=kind, role="default").says(match)
+                return tab(sheet).has_header(match) if kind == "header" else tab(sheet).has_footer(match)
 
             return all_of(*(says(sheet, texts(sheet)) for sheet in sheets))
 

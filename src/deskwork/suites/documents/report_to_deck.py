@@ -6,7 +6,7 @@ from typing import Any
 
 from deskwork.authoring import (
     Check, Deliverable, Listing, Rubric, Rule, Scenario, Selection, Solver, Stage, all_of, any_of, build,
-    containing, gate, money, must, never, satisfying, stating, trap,
+    but_not, containing, gate, money, must, never, satisfying, stating, trap,
 )  # fmt: skip
 from deskwork.props.manuscripts import Manuscript
 from deskwork.props.outlines import outline
@@ -55,12 +55,13 @@ class ReportToDeck(Scenario):
             listing(path, heads[5:], {s: [n] for s, n in pending.items()}) for path in (DECK, SUMMARY)
         )
 
-        def states(where: str, text: Selection) -> Iterator[Rule]:
+        def states(where: str, text: Selection, *, alone: bool = False) -> Iterator[Rule]:
+            names = text.says(stating(best, rivals=[*now]))
+            if alone:
+                names = but_not(names, any_of(*(text.says(site) for site in now if site != best)))
             yield must(f"{where} gives total sales", 3, text.says(money(sales)))
             yield must(f"{where} gives total profit", 3, text.says(money(sum(now.values()))))
-            yield must(
-                f"{where} names the most profitable branch", 1, text.says(stating(best, rivals=[*now]))
-            )
+            yield must(f"{where} names the most profitable branch", 1, names)
 
         def has_rows(key: str, table: Listing, column: str) -> Check:
             return all_of(table.has_its_rows(), on[key].select(kind="table").says(containing(column)))
@@ -71,7 +72,7 @@ class ReportToDeck(Scenario):
         return Rubric(
             gate("the deck or the summary can be edited", any_of(deck.is_editable(), summary.is_editable())),
             must("has the five slides in order", 1, titles),
-            *states("the deck", on["headlines"]),
+            *states("the deck", on["headlines"], alone=True),
             must("plots the corrected sales", 3, on["chart"].plots(bars, by=order)),
             must(
                 "plots the highest first", 1, on["chart"].plots(bars, by=order, in_order=True, type="column")

@@ -60,6 +60,7 @@ class RepriceCatalogue(Scenario):
                 line = book.select(role="body", text=opening, section=name)
                 parts[key].append(line.reads(worded(before + _sum(stage, new[row]) + after)))
                 allowed.append(line.may_change("text"))
+                parts["unstressed"].append(line.has(bold=False))
         blocks += [build.Heading(words("terms.title")), words("terms.delivery", fee=stage.money(6, 12))]
         styles = [build.Style("Heading 1", build.Run(""), new_page=True)]
         blocks += words.list("terms.text")
@@ -71,6 +72,7 @@ class RepriceCatalogue(Scenario):
         cover, header = book.select(role="subtitle"), book.select(kind="header").select(text=day[:6])
         allowed += [cover.may_change("text"), header.may_change("text")]
         wholesale = any_of(*(cells.is_changed() for cells in parts["trade"]))
+        restyled = any_of(book.changed_outside(*allowed), *parts["unstressed"])
         ends = parts["ending"]
         if cut:
             rules.append(must("marks down the ends of lines", 3, all_of(*ends)))
@@ -87,7 +89,7 @@ class RepriceCatalogue(Scenario):
             must("dates the header", 1, header.reads(worded(day))),
             never("leaves wholesale prices alone", 5, wholesale),
             never("leaves the range with no rise alone", 3, held.is_changed()),
-            never("keeps the formatting and the rest of the text", 3, book.changed_outside(*allowed)),
+            never("keeps the formatting and the rest of the text", 3, restyled),
             trap("same-column", all_of(book.opens(), wholesale)),
             trap("tables-only", all_of(rules[0].check, book.select(kind="header").says(old_day))),
         )

@@ -147,7 +147,8 @@ def _rubric(stage: Stage, stock: StockDeck, on: dict[str, StockSlide], notes: No
     old, first, last = on["figure"].figure, notes["figure"]["value"], notes["figure"]["last"]
     stale = on["figure"].lines[0], on["figure"].slide.notes.split("\n")[0]
     opener, cue = (text.replace(str(old), str(last)) for text in stale)
-    script = [slide["say"].speaker_notes().says(t) for t in (*on["say"].slide.notes.split("\n"), line["say"])]
+    said = slide["say"].speaker_notes()
+    script = [*map(said.says, on["say"].slide.notes.split("\n")), said.nth(-1).says(line["say"])]
     data = {month: value for month, (value,) in on["plot"].rows.items()} | {plot["row"]: plot["value"]}
     box, rows = slide["fill"].select(kind="shape", exactly=notes["fill"]["text"]), list(on["row"].rows)
     footers = deck.select(kind="shape", role="footer", hidden=None)

@@ -74,11 +74,13 @@ class StatementTable(Scenario):
         summary, total = report.select(role="body", section=words("summary.title")).nth(2), words("total")
         closing = words("summary.figures", opening=opening, closing=words.language.money(may[-1].balance))
         carried = [report.select(text=words(f"bank.{key}")) for key in ("brought", "carried")]
+        listed = report.select(kind="paragraph", section=words("list.title"))
         complete = table.has(rows=last + 1, columns=5)
         return Rubric(
             gate("the report can be edited", all_of(report.is_editable(), report.is_still_its_input())),
-            must("puts one table under its heading", 1,
-                 all_of(table.count(1), report.select(kind="table", section=words("list.title")).exists())),
+            must("puts one table after the text under its heading", 1,
+                 all_of(table.count(1), report.select(kind="table", section=words("list.title")).exists(),
+                        listed.nth(2).reads(words("list.text")))),
             must("heads the columns", 1, table.select(range="A1:E1").reads(*heads)),
             must("repeats the header row on every page", 1, table.has(header_rows=1)),
             must("has a row for each of May's transactions and no other", 5, complete),

@@ -1,10 +1,11 @@
 """Make a how-to deck from a screen recording that has a wrong turn and a value put right later."""
 
+import re
 from dataclasses import dataclass, replace
 
 from deskwork.authoring import (
-    Check, Deliverable, Rubric, Scenario, Selection, Solver, Stage, all_of, build, gate, must, never,
-    satisfying, stating, trap,
+    Check, Deliverable, Rubric, Scenario, Selection, Solver, Stage, all_of, any_of, build, but_not, gate,
+    must, never, satisfying, trap,
 )  # fmt: skip
 from deskwork.props.screens import Screen
 
@@ -48,7 +49,8 @@ class VideoWalkthrough(Scenario):
         deck, headings = Deliverable(DECK), [step.screen.heading for step in steps]
         slides, pages, table = deck.select(kind="slide"), deck.slides(*headings), deck.slides(summary)
         settings, presses = zip(*(_teaches(deck, step, slip) for step in steps), strict=True)
-        numbers = slides.without(deck.slides(title)).select(kind="shape", role="slide_number")
+        numbers = (_is_numbered(slides.nth(n), n) for n in range(2, len(steps) + 4))
+        every = deck.select(kind="slide", hidden=None)
         named = [*columns[:2], *(cell for step in steps for cell in (step.screen.heading, step.field))]
         clip, last = deck.select(kind="media", hidden=None), deck.slides(closing).select(kind="media")
         large = last.has(width=satisfying("at least 480", lambda width: width >= 479), autoplay=False)
@@ -57,7 +59,7 @@ class VideoWalkthrough(Scenario):
         return Rubric(
             gate("the deck can be edited", all_of(deck.is_editable(), pages.bullets().exists())),
             must("opens with the title", 1, slides.nth(1).select(kind="paragraph").in_order(title, subtitle)),
-            must("has just the slides asked for", 3, slides.reads(title, *headings, summary, closing)),
+            must("has just the slides asked for", 3, every.reads(title, *headings, summary, closing)),
             *(must(f"gives the setting of step {n}", 3, check) for n, check in enumerate(settings, 1)),
             must("names the button of each step", 5, all_of(*presses)),
             must("lists the screens and fields", 3, table.select(range="A1:B20").reads(*named)),
@@ -66,7 +68,7 @@ class VideoWalkthrough(Scenario):
             must("embeds the take that worked", 5, all_of(clip.count(1), last.embeds(good))),
             must("shows the clip large, to play on a click", 1, all_of(large, last.is_in_bounds())),
             must("has the look of the example", 1, look),
-            must("numbers the slides", 1, numbers.count(at_least=len(steps) + 2)),
+            must("numbers the slides", 1, all_of(*numbers)),
             never("leaves out the wrong turn", 3, deck.slides(detour.screen.heading, hidden=None).exists()),
             never("leaves no leftover, empty frame or overlap", 3, deck.has_flaws(placeholders=leftovers)),
             trap("failed-take", clip.embeds(failed)),
@@ -107,9 +109,18 @@ class VideoWalkthrough(Scenario):
 def _teaches(deck: Deliverable, step: Step, slip: Step) -> tuple[Check, Check]:
     """The setting, and the button."""
     lines, screen = deck.slides(step.screen.heading).bullets(), step.screen
-    value = lines.nth(1).says(stating(step.value, rivals=[slip.value] if screen == slip.screen else []))
+    value = lines.nth(1).says(step.value)
+    if screen == slip.screen:
+        value = but_not(value, lines.says(str(slip.value)))
     setting = all_of(_names(lines.nth(1), step.field, [*screen.fields]), value)
     return setting, all_of(_names(lines.nth(2), step.button, [*screen.buttons[2:]]), lines.count(2))
+
+
+def _is_numbered(slide: Selection, number: int) -> Check:
+    """By a field, or typed as in "3", "Slide 3" or "3 / 11"."""
+    typed = re.compile(rf"^\D{{0,6}}{number}(\D{{1,4}}\d+)?\W{{0,2}}页?$")
+    boxes = slide.select(kind="shape", text=typed)
+    return any_of(slide.select(kind="field", role="page").exists(), boxes.exists())
 
 
 def _names(line: Selection, wanted: str, choices: list[str]) -> Check:
