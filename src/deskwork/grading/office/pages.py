@@ -29,9 +29,9 @@ def has_margin(query: Query, kind: str, match: Match, *, first_page: bool) -> Ch
         if sheets := [part for part in sight.children(sight.root) if part.kind == "sheet"]:
             names = {element.place.sheet for element in elements}
             for sheet in (sheet for sheet in sheets if names & {None, sheet.place.sheet}):
-                for role, text in _sheet_margins(sheet, kind, first_page=first_page).items():
+                for pages, text in _sheet_margins(sheet, kind, first_page=first_page).items():
                     if not match.holds(text, work.setting):
-                        yield f"the {role} {kind} of {describe(sheet)} reads {quoted(text)}"
+                        yield f"the {pages} {kind} of {describe(sheet)} reads {quoted(text)}"
             return
         turns = _page_turns(sight)
         setups = {part.place.section: part for part in _sections(sight)}
