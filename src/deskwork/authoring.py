@@ -7,6 +7,7 @@ from deskwork.documents import build
 from deskwork.grading.check import Check, Finding, all_of, any_of, but_not
 from deskwork.grading.conduct import after_turn, answer, called, evidence
 from deskwork.grading.facts import money, rounded
+from deskwork.grading.headers import labelled
 from deskwork.grading.listings import Listing
 from deskwork.grading.matches import containing, in_order, including, one_of, satisfying
 from deskwork.grading.office import Deliverable, opens
@@ -53,7 +54,7 @@ __all__ = [
     "Rubric", "Rule", "Scenario", "Selection", "Solver", "Stage", "Table", "Text", "ToolCall", "ToolError",
     "Turns", "added", "after_turn", "all_of", "answer", "answering", "any_added", "any_of",
     "anything_attached", "anything_sent", "build", "but_not", "called", "changed", "containing", "copied",
-    "corrected", "evidence", "forbid", "gate", "in_order", "including", "mailed", "may", "mentioning",
-    "minor", "money", "must", "never", "one_of", "opens", "pairing", "pointing_at", "removed", "rounded",
-    "satisfying", "stating", "texted", "told", "totalling", "trap", "worded",
+    "corrected", "evidence", "forbid", "gate", "in_order", "including", "labelled", "mailed", "may",
+    "mentioning", "minor", "money", "must", "never", "one_of", "opens", "pairing", "pointing_at", "removed",
+    "rounded", "satisfying", "stating", "texted", "told", "totalling", "trap", "worded",
 ]  # fmt: skip

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from deskwork.documents import Cell, Document, Grid, Unreadable, Value
 from deskwork.grading.check import quoted
 from deskwork.grading.facts import Fact
+from deskwork.grading.matches import Match, satisfying
 from deskwork.grading.setting import Setting
 from deskwork.language.folding import fold
 
@@ -15,6 +16,12 @@ MAX_ROWS = 20_000
 UNIT = re.compile(r"\s*(?:\(.*\)|\[.*\]|,.*|[£₽¥%]|\b(?:gbp|rub|cny))$")
 """What a heading or a label may add to its name, in folded text."""
 _MARKUP = re.compile(r"[\s_:*-]")
+
+
+def labelled(*names: str) -> Match:
+    """One of these headings or labels, perhaps with a unit or a colon."""
+    wanted = set(map(fold, names))
+    return satisfying(" or ".join(names), lambda text: UNIT.sub("", fold(str(text)).strip(" :")) in wanted)
 
 
 @dataclass(frozen=True)

@@ -74,6 +74,14 @@ def test_relative_place():
     fails(B.stands("inside", A), row(20, 0, widths=(50, 100)))
 
 
+def test_taking_the_place_of_a_drawing_in_the_input():
+    deck, inputs = Deliverable("deck.pptx", made_from="old.pptx"), {"old.pptx": row(0, 200)}
+    check = deck.select(exactly="A").takes_place_of(deck.select(exactly="B"))
+    holds(check, row(240), inputs)
+    assert "40% across" in fails(check, row(260), inputs)
+    assert "0% down" in fails(check, row(200, tops=[300]), inputs)
+
+
 def test_cropping_keeps_proportions_and_stretching_does_not():
     deck, check = deck_of(), DECK.keeps_proportions()
     assert "no picture" in fails(check, deck)

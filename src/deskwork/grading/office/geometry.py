@@ -9,7 +9,7 @@ from deskwork.documents import Area, Cell, Element, Unreadable, describe
 from deskwork.grading.check import Check
 from deskwork.grading.office.boxes import SLACK, Box, Layer
 from deskwork.grading.office.placement import Placed, by_surface, overlaps, placed
-from deskwork.grading.office.query import Query
+from deskwork.grading.office.query import Query, Search
 from deskwork.grading.office.sight import Depth
 from deskwork.grading.work import Work
 
@@ -122,6 +122,24 @@ def stands(query: Query, relation: str, other: Query) -> Check:
                     yield f"{describe(element)} is not {relation} {describe(mark.element)}"
 
     return query.check(f"{relation} ({other})", faults)
+
+
+def takes_place_of(query: Query, other: Query) -> Check:
+    source = query.original("takes_place_of")
+
+    def faults(work: Work) -> Iterator[str]:
+        before = Search(work.input(source), work.setting)
+        if len(elements := other.pick(before)) != 1:
+            raise AuthoringError(f"In {source}, {len(elements)} elements match {other}. Select one.")
+        old = placed(before.sight, elements)[0].box
+        for element, new, _ in placed(*query.found(work)):
+            across = (min(new.right, old.right) - max(new.left, old.left)) / (old.right - old.left)
+            down = (min(new.bottom, old.bottom) - max(new.top, old.top)) / (old.bottom - old.top)
+            # A table is as high as its rows make it.
+            if across < 0.5 or (down < 0.5 and element.kind != "table"):
+                yield f"{describe(element)} spans {max(0, across):.0%} across and {max(0, down):.0%} down"
+
+    return query.check(f"over at least half of where ({other}) was", faults)
 
 
 def keeps_proportions(query: Query) -> Check:

@@ -180,6 +180,10 @@ class Selection:
         """Left of, right of, above, below or inside all the others on the same slide."""
         return geometry.stands(self._query, relation, self._beside(other))
 
+    def takes_place_of(self, old: "Selection") -> Check:
+        """Each spans half the width and height of this drawing of the input. A table need not be as high."""
+        return geometry.takes_place_of(self._query, self._beside(old))
+
     def keeps_proportions(self) -> Check:
         """No picture is stretched. Cropping is not stretching."""
         return geometry.keeps_proportions(self._query)

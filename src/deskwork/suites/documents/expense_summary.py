@@ -7,11 +7,9 @@ from decimal import Decimal
 from typing import Any
 
 from deskwork.authoring import (
-    Deliverable, Listing, Person, Rubric, Scenario, Solver, Stage, all_of, build, gate, money, must, one_of,
-    opens, satisfying, trap,
+    Deliverable, Listing, Person, Rubric, Scenario, Solver, Stage, all_of, build, gate, labelled, money, must,
+    one_of, opens, satisfying, trap,
 )  # fmt: skip
-from deskwork.grading.headers import UNIT
-from deskwork.grading.matches import Match
 
 SUMMARY, RULES = "summary.xlsx", "how-we-count.docx"
 HEADS = ("Employee", "Claims", "Total")
@@ -100,8 +98,8 @@ class ExpenseSummary(Scenario):
         sheet, label = book.select(kind="sheet", sheet="Summary"), one_of("Total", words("total"))
         ranked = [person for _, person in sorted({t: p for p, t in totals.items()}.items(), reverse=True)]
         cells = sheet.select(kind="cell")
-        heads = (sheet.select(exactly=_label(name)).where(freeze=True).nth(-1) for name in HEADS)
-        closing = _label("Total", words("total"))
+        heads = (sheet.select(exactly=labelled(name)).where(freeze=True).nth(-1) for name in HEADS)
+        closing = labelled("Total", words("total"))
         labels = sheet.select(exactly=closing)
         ends = cells.without(labels.without(labels.nth(-1))).in_order(ranked[-1], closing)
         sums = sheet.select(kind="cell", text=re.compile(r"^(\d+\.\d+|\d{3,})$"))
@@ -132,12 +130,6 @@ class ExpenseSummary(Scenario):
             cap=limit.money("cap") / 100, once=not agent.falls_for("counted-twice"),
         )  # fmt: skip
         return agent.words("done")
-
-
-def _label(*names: str) -> Match:
-    """Perhaps with a unit, as a listing's headings may have."""
-    wanted = [name.casefold() for name in names]
-    return satisfying(" or ".join(names), lambda text: UNIT.sub("", text.casefold()).strip(" :：") in wanted)
 
 
 def _export(stage: Stage, claims: list[Claim]) -> None:

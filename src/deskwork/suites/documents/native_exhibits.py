@@ -5,11 +5,9 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from deskwork.authoring import (
-    Check, Deliverable, Finding, Rubric, Scenario, Solver, Stage, all_of, any_of, build, gate, must, never,
-    satisfying, trap, worded,
+    Deliverable, Rubric, Scenario, Solver, Stage, all_of, any_of, build, gate, must, never, satisfying, trap,
+    worded,
 )  # fmt: skip
-from deskwork.documents import Document, Element
-from deskwork.grading.work import Work
 from deskwork.props.deck_scripts import print_deck
 from deskwork.props.decks import StockDeck
 
@@ -85,6 +83,10 @@ class NativeExhibits(Scenario):
             data = on[slide.title].plots(values, by=[*slide.rows], in_order=is_ordered)
             rules.append(must(f"redraws “{slide.title}”", 3, data))
         readable = made.has(width=_at_least(240), height=_at_least(120))
+        in_place = (
+            slide.select(kind=("table", "chart")).takes_place_of(slide.select(kind="picture"))
+            for slide in on.values()
+        )
         drawn = [(slide, on[slide.title].select(kind="chart")) for slide in charts]
         return Rubric(
             gate("the deck can be edited", deck.is_editable()),
@@ -96,7 +98,7 @@ class NativeExhibits(Scenario):
                 "puts one exhibit for each picture", 3, all_of(pictures.is_gone(), made.count(len(exhibits)))
             ),
             must("keeps them under the title", 1, all_of(made.is_in_bounds(), made.stands("below", titles))),
-            must("gives them about the pictures' place and size", 1, all_of(readable, _in_place(exhibits))),
+            must("gives them about the pictures' place and size", 1, all_of(readable, *in_place)),
             never("covers nothing", 3, deck.has_flaws("overlap")),
             never(
                 "leaves the rest alone",
@@ -174,30 +176,6 @@ def rebuild(path: str, exhibits: list[list[Any]]) -> None:
         for series in chart.series:
             series.data_labels.show_value = True
     deck.save(path)
-
-
-def _in_place(titles: list[str]) -> Check:
-    """Each spans half of its picture's width, and a chart half of its height. Rows set a table's."""
-
-    def drawings(deck: Document, *kinds: str) -> dict[str, Element]:
-        slides = {s.place.slide: s.props.get("title") for s in deck.elements if s.kind == "slide"}
-        return {str(slides[e.place.slide]): e for e in deck.elements if e.kind in kinds and e.place.slide}
-
-    def spans(new: Element, old: Element, start: str, size: str) -> bool:
-        (at, length), (was, wanted) = ((e.props.get(start, 0), e.props.get(size, 0)) for e in (new, old))
-        return bool(min(at + length, was + wanted) - max(at, was) >= wanted / 2)
-
-    def test(work: Work) -> Finding:
-        pictures = drawings(work.input(DECK), "picture")
-        made = drawings(work.document(DECK), "table", "chart")
-        for title in titles:
-            new, old = made.get(title), pictures[title]
-            is_wide = new and spans(new, old, "x", "width")
-            if not (new and is_wide and (new.kind == "table" or spans(new, old, "y", "height"))):
-                return Finding(False, f"not on “{title}”")
-        return Finding(True, "just that")
-
-    return Check(f"in {DECK}, each exhibit over half of where its picture was", test, (DECK,))
 
 
 def _with_total(grid: list[list[str]], label: str) -> list[list[str]]:
