@@ -1,49 +1,26 @@
 """Deskwork beside Inspect AI, AppWorld and a bare loop. `make bench` installs them and runs this."""
 
 import json
-import multiprocessing
 import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import chdir, contextmanager
+from contextlib import chdir
+from itertools import product
 from pathlib import Path
 
 import deskwork
 from benchmarks.engine import TASK, list_call, list_calls, median_ms, open_episode
-from tests.model_server import ModelServer, Say
+from benchmarks.step_servers import SERVERS, STEPS, model_server
 
 ROOT = Path(__file__).parents[1]
 APPWORLD = "appworld_side.py"
 CROWDED = "workflows/book-meeting/0/en"
 # The peers' tool only returns a ready text. The first is as near to that as Deskwork has.
 CALLS = {"clock_now": {}, "mail_search": {"page_size": 5}}
-STEPS, EPISODES, CONCURRENCY, ROUNDS = 20, 40, 8, 3
-
-
-def serve(pipe, tool):
-    def script(seen):
-        server.requests.clear()
-        return Say(calls=[(tool, CALLS[tool])]) if seen.assistant_turns < STEPS - 1 else Say("Done.")
-
-    with ModelServer(script, key=None) as server:
-        pipe.send(server.url)
-        pipe.recv()
-
-
-@contextmanager
-def model_server(tool):
-    """In another process, so that its CPU is nobody's."""
-    ours, theirs = multiprocessing.Pipe()
-    server = multiprocessing.get_context("spawn").Process(target=serve, args=[theirs, tool])
-    server.start()
-    try:
-        yield ours.recv()
-    finally:
-        ours.send("stop")
-        server.join()
+EPISODES, CONCURRENCY, ROUNDS = 40, 8, 3
 
 
 def describe_work(url, tool):
@@ -88,6 +65,7 @@ def first_episode():
 
 
 def steps():
+    own_step(1)  # Each peer warms up with one episode too.
     step = own_step()
     yield "CPU for a step, against a bare loop", step, peer(None, "bare_loop.py"), "at most 3.5"
     yield "CPU for a step, against Inspect AI", step, peer("inspect", "inspect_side.py"), "at most 1/50"
@@ -118,10 +96,9 @@ def compare(pairs):
 def main():
     print(f"Medians of {ROUNDS} rounds, in ms.")
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        for tool in CALLS:
-            with model_server(tool) as url:
-                print(f"Each step shows {describe_work(url, tool)} tools and calls {tool}:")
-                own_step(1)
+        for pace, (tool, arguments) in product(SERVERS, CALLS.items()):
+            with model_server(pace, (tool, arguments)) as url:
+                print(f"A {pace} server. Each step shows {describe_work(url, tool)} tools and calls {tool}:")
                 compare(steps)
         print("Episodes:")
         peer("appworld", APPWORLD, "prepare")

@@ -15,7 +15,7 @@ from deskwork.models.probe import PICTURE_QUESTION, TOOL_QUESTION
 from tests.models.wire_replies import REPLIES, Say
 from tests.models.wire_requests import Invalid, Seen, read_request
 
-__all__ = ["Fail", "ModelServer", "Raw", "Say", "Seen", "in_turn", "sse"]
+__all__ = ["Fail", "ModelServer", "Raw", "Say", "Seen", "in_turn", "respond", "sse"]
 
 ROUTES = {"/v1/chat/completions": "chat", "/v1/responses": "responses", "/v1/messages": "anthropic"}
 
@@ -70,7 +70,7 @@ class ModelServer:
     def __enter__(self):
         self._loop = asyncio.new_event_loop()
         app = web.Application(client_max_size=2**27)
-        app.add_routes(web.post(path, self._handle) for path in ROUTES)
+        app.add_routes(web.post(path, self.handle) for path in ROUTES)
         self._runner = web.AppRunner(app, access_log=None, handler_cancellation=True, shutdown_timeout=0.01)
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
@@ -91,17 +91,17 @@ class ModelServer:
         self.port = self._runner.addresses[0][1]
         self.url = f"{'https' if self.tls else 'http'}://127.0.0.1:{self.port}/v1"
 
-    async def _handle(self, request):
+    async def handle(self, request):
         dialect = ROUTES[request.path]
         given = request.headers.get("Authorization", "")
         if dialect == "anthropic" and "x-api-key" in request.headers:
             given = f"Bearer {request.headers['x-api-key']}"
         if self.key and given != f"Bearer {self.key}":
-            return await _send(request, _error(401, f"Incorrect API key provided: {given}"))
+            return await respond(request, _error(401, f"Incorrect API key provided: {given}"))
         try:
             seen = read_request(dialect, await request.read(), request.headers, request.query)
         except Invalid as error:
-            return await _send(request, _error(400, str(error)))
+            return await respond(request, _error(400, str(error)))
         seen.client_port = request.transport.get_extra_info("peername")[1]
         answer = self._answer(seen)
         if isinstance(answer, Say):
@@ -110,7 +110,7 @@ class ModelServer:
             if not seen.stream:
                 return web.json_response(body)
             answer = Raw(sse(*events))
-        return await _send(request, answer)
+        return await respond(request, answer)
 
     def _answer(self, seen):
         if self.models is not None and seen.model not in self.models:
@@ -134,7 +134,7 @@ def _error(status, message):
     return Fail(status, {"type": "error", "error": {"type": "invalid_request_error", "message": message}})
 
 
-async def _send(request, answer):
+async def respond(request, answer):
     if isinstance(answer, Fail):
         if isinstance(answer.body, str):
             return web.Response(status=answer.status, text=answer.body, headers=answer.headers)
