@@ -76,18 +76,26 @@ def in_a_row(_):
             episode.grade("Done.")
 
 
-def two_workers(_):
-    def seconds(workers):
-        work = ["errands", "--seeds", "0-9", "--harness", "reference", "--workers", str(workers)]
-        with tempfile.TemporaryDirectory() as out:
-            started = time.perf_counter()
-            command = [sys.executable, "-m", "deskwork", "run", *work, "--out", out]
-            subprocess.run(command, check=True, capture_output=True)
-            return time.perf_counter() - started, len(deskwork.load(out))
+def solved_by(workers):
+    """The seconds that 610 errands take, and the cores that were busy meanwhile."""
+    work = ["errands", "--seeds", "0-9", "--harness", "reference", "--workers", str(workers)]
+    with tempfile.TemporaryDirectory() as out:
+        started, idle = time.perf_counter(), psutil.cpu_times().idle
+        subprocess.run(
+            [sys.executable, "-m", "deskwork", "run", *work, "--out", out], check=True, capture_output=True
+        )
+        seconds = time.perf_counter() - started
+        return seconds, psutil.cpu_count() - (psutil.cpu_times().idle - idle) / seconds
 
-    (one, episodes), (two, _) = seconds(1), seconds(2)
-    print(f"{episodes} errands solved: {one:.1f} s by one worker, {two:.1f} s by two")
-    print(f"two workers against one: {one / two:.2f}  (target 1.7)")
+
+def two_workers(_):
+    """In turns, since a shared host's speed drifts."""
+    ratios = []
+    for _ in range(3):
+        (one, few), (two, more) = solved_by(1), solved_by(2)
+        print(f"one worker: {one:.1f} s on {few:.2f} cores; two: {two:.1f} s on {more:.2f}", flush=True)
+        ratios.append(one / two)
+    print(f"two workers against one: {', '.join(f'{ratio:.2f}' for ratio in sorted(ratios))}  (target 1.7)")
 
 
 def main():
