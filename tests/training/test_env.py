@@ -188,6 +188,13 @@ def test_a_branch_has_the_empty_folders_and_can_run_the_scripts(env):
     assert result(env, "shell_run", command="./go.sh > out/new/log; cat out/new/log") == "ran\n"
 
 
+def test_a_refused_reset_keeps_the_episode(env):
+    for reset in (env.reset, lambda task: asyncio.run(env.areset(task))):
+        with pytest.raises(deskwork.UsageError):
+            reset("errands/no-such-errand/0/en")
+    assert env.step("Done.").verdict
+
+
 def test_a_cancelled_reset_leaves_no_episode_and_does_not_replace_the_next(monkeypatch):
     began, may_go_on, opened = threading.Event(), threading.Event(), []
     open_now = SeededTask.open

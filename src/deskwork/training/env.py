@@ -60,8 +60,9 @@ class Env:
 
     def reset(self, task: Task | str | Snapshot) -> Step:
         """Drop any episode, and begin a task or go on from a snapshot."""
+        found = self._task_of(task)
         self.close()
-        self._current, first = self._opened(task)
+        self._current, first = self._opened(found, task)
         return first
 
     def step(self, message: object, *, cut_off: bool = False) -> Step:
@@ -85,10 +86,11 @@ class Env:
 
     async def areset(self, task: Task | str | Snapshot) -> Step:
         """Its thread goes on if this is cancelled, so only this side may change the Env."""
+        found = self._task_of(task)
         await self.aclose()
         opening = Future[tuple[Rollout, Step]]()
         try:
-            await _off_loop(lambda: opening.set_result(self._opened(task)))
+            await _off_loop(lambda: opening.set_result(self._opened(found, task)))
         except BaseException:
             opening.add_done_callback(lambda late: late.result()[0].close())
             raise
@@ -109,10 +111,10 @@ class Env:
             with anyio.CancelScope(shield=True):
                 await _off_loop(rollout.close)
 
-    def _opened(self, task: Task | str | Snapshot) -> tuple[Rollout, Step]:
-        rollout = Rollout(self._task_of(task), self._terms, self._confinement, self._limits, self._reward)
+    def _opened(self, task: Task, given: Task | str | Snapshot) -> tuple[Rollout, Step]:
+        rollout = Rollout(task, self._terms, self._confinement, self._limits, self._reward)
         try:
-            return rollout, rollout.resume(task) if isinstance(task, Snapshot) else rollout.start()
+            return rollout, rollout.resume(given) if isinstance(given, Snapshot) else rollout.start()
         except BaseException:
             rollout.close()
             raise
