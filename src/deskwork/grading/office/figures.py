@@ -121,9 +121,9 @@ def labelled(query: Query, label: object, column: object) -> Figure:
         grids = list(_grids(*query.found(work)).values())
         labels = row_label.cells(grids, work.setting)
         if heading:
+            spots = list(_at_crossings(labels, heading.cells(grids, work.setting)))
             # A row's own label "Total" must not displace the heading "Total (GBP)".
-            headings = (heading.cells(grids, work.setting, closest=closest) for closest in (True, False))
-            spots = next(filter(None, (list(_at_crossings(labels, some)) for some in headings)), [])
+            spots = spots or list(_at_crossings(labels, heading.cells(grids, work.setting, closest=False)))
         else:
             spots = _beside(labels, suits) or list(row_label.written_with_values(grids))
         if not spots:
